@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(willrun VERSION 0.1.0 DESCRIPTION "Linter and trigger analyzer for GitHub Actions" LANGUAGES CXX)
+
+option(WILLRUN_TESTS "Build the tests" OFF)
+option(WILLRUN_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Module.cmake)
+
+add_subdirectory(lib)
+
+if(WILLRUN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+# Dependencies point one way: a module may use only those above it.
+willrun_module(base base PRIVATE PkgConfig::re2 Threads::Threads)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every bound on input and work. docs/limits.md lists them for users.
+namespace willrun::limits {
+
+constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t mebibyte = 1024 * kibibyte;
+
+// GitHub's own limits.
+constexpr std::size_t workflow_bytes = mebibyte;
+constexpr int yaml_depth = 50;
+constexpr std::size_t expression_length = 21'000;
+constexpr int expression_depth = 50;
+constexpr std::size_t matrix_jobs = 256;
+constexpr int workflow_call_depth = 10;
+constexpr std::size_t called_workflows = 50;
+constexpr int action_depth = 9;
+constexpr std::size_t filtered_files = 3'000;
+
+// Ours.
+constexpr std::size_t file_bytes = 4 * mebibyte;
+constexpr std::size_t yaml_nodes = 200'000;
+constexpr std::size_t matrix_combinations = 65'536;
+constexpr std::size_t value_bytes = mebibyte;
+constexpr std::size_t job_instances = 4'096;
+constexpr int symlink_hops = 16;
+constexpr int shell_nesting = 100;
+constexpr int shell_call_depth = 24;
+constexpr std::size_t shell_loop_turns = 4'096;
+constexpr std::size_t shell_steps = 200'000;
+
+}  // namespace willrun::limits

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/glob.h"
+#include "base/memo.h"
+#include "base/source_file.h"
+
+namespace willrun {
+
+/// A submodule is one path, with nothing under it.
+enum class EntryKind : std::uint8_t { file, symlink, submodule };
+
+struct Entry {
+  std::string path;
+  EntryKind kind = EntryKind::file;
+  /// The blob's name, for entries that come from git.
+  std::string object;
+};
+
+/// The files of a repository, read-only. All reading goes through here, so nothing outside the root is ever read.
+/// Paths are normalized and relative to the root, which is the empty path. Safe to share between threads.
+class Tree {
+ public:
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+  virtual ~Tree() = default;
+
+  /// Sorted by path.
+  std::span<const Entry> entries() const { return entries_; }
+  std::span<const Entry> with_prefix(std::string_view prefix) const;
+  /// Everything below a directory, at any depth.
+  std::span<const Entry> under(std::string_view directory) const;
+  const Entry* find(std::string_view path) const;
+  bool is_file(std::string_view path) const;
+  bool is_directory(std::string_view path) const;
+  /// The first entry that certainly or possibly matches.
+  const Entry* first_match(const Glob& glob) const;
+  std::vector<const Entry*> matching(const Glob& glob) const;
+
+  /// Follows symlinks in every segment. The result need not exist; nothing when it leaves the root or loops.
+  std::optional<std::string> resolve(std::string_view path) const;
+  /// Follows symlinks. Null when no file is there; a file that cannot be read is empty and has a `problem()`.
+  const SourceFile* read(std::string_view path) const;
+
+ protected:
+  struct Contents {
+    std::string text;
+    std::string problem;
+  };
+
+  Tree() = default;
+  void set_entries(std::vector<Entry> entries);
+  /// A file's bytes, or a symlink's target. Called once for an entry, from any thread.
+  virtual Contents load(const Entry& entry) const = 0;
+
+ private:
+  std::vector<Entry> entries_;
+  Memo<std::string, SourceFile> files_;
+};
+
+}  // namespace willrun

@@ -1,0 +1,14 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+get_property(modules GLOBAL PROPERTY WILLRUN_MODULES)
+
+add_executable(willrun_tests ${test_sources} ${support_sources})
+target_include_directories(willrun_tests PRIVATE .)
+target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 nlohmann_json::nlohmann_json willrun_warnings)
+target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimizing the tests themselves costs minutes of build time and saves none.
+target_compile_options(willrun_tests PRIVATE -O0)
+catch_discover_tests(willrun_tests)
