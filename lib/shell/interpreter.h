@@ -1,0 +1,123 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "base/verdict.h"
+#include "shell/syntax.h"
+
+/// An abstract interpreter for bash. It runs nothing: it follows a script as far as known values decide, takes both
+/// arms of what they do not, and tells a host what it meets. Every string may be partly unknown
+/// (base/partial_text.h), and paths are absolute ones in an imaginary file system that the host defines.
+namespace willrun::shell {
+
+using Variables = std::vector<std::pair<std::string, std::string>>;
+
+/// A command that is no builtin, function, wrapper or text utility, or a shell script about to be entered.
+struct Invocation {
+  /// After expansion, less wrappers such as `sudo`, `env`, `timeout` and `${CONDA_RUN}`. Never empty.
+  Strings words;
+  std::string directory;
+  Span span;
+  /// False under a condition that we could not decide.
+  bool certain = true;
+  /// What a here-document, here-string or pipe feeds it, if anything does.
+  std::optional<std::string> input;
+};
+
+/// How a file is reached by the shell itself.
+enum class Access : std::uint8_t { executes, sources, reads };
+
+struct FileAccess {
+  Access access = Access::reads;
+  /// Absolute and normalized, unless its start is unknown.
+  std::string path;
+  Span span;
+  bool certain = true;
+  /// For a script: what it is passed.
+  Strings arguments;
+};
+
+/// What a command prints and whether it succeeds.
+struct Outcome {
+  std::string output = "\x01";
+  Verdict succeeds = Verdict::maybe;
+};
+
+class Interpreter;
+
+/// The world around a script.
+class Host {
+ public:
+  enum class FileKind : std::uint8_t { unknown, file, directory };
+
+  virtual ~Host() = default;
+
+  /// A variable that no script has set: its value, or nothing when it is unknown.
+  virtual std::optional<std::string> environment(std::string_view name) = 0;
+  /// What `uname` prints; may be unknown.
+  virtual std::string system() = 0;
+  /// `unknown` for whatever is not in the repository, since earlier commands may have made it.
+  virtual FileKind probe(const std::string& path) = 0;
+  /// The repository's paths that match an absolute pattern, in order; nothing when there are none or too many.
+  virtual Strings expand(const std::string& pattern) = 0;
+  /// Reports a file that is read as data, and gives its text if it is in the repository.
+  virtual std::optional<std::string> read(const FileAccess& file) = 0;
+
+  /// Reports a file that is run (`./x`, `bash x`, with `by_shell` for the latter) or sourced. If the host returns a
+  /// script, the interpreter follows it and then calls `leave`. The script must outlive the interpreter.
+  virtual const Script* enter(const FileAccess& file, bool by_shell) = 0;
+  virtual void leave() = 0;
+  /// Any other program, and also one named by a path when `enter` returned no script. The host may call back into
+  /// `Interpreter::run_child`.
+  virtual Outcome run(const Invocation& invocation, Interpreter& interpreter) = 0;
+
+  /// A simple command or assignment that is reached. `trivial` is for `echo`, `set`, tests and the like, whose
+  /// absence from a run would hide no fault.
+  virtual void reach(Span site, bool certain, bool trivial) = 0;
+  /// Output redirected to a file other than a device. `certain` is also false after an `exit` or `return` that may
+  /// have happened.
+  virtual void write(const std::string& path, const std::string& text, bool append, bool certain) = 0;
+  /// Something that may run code or files that we cannot see: a syntax error, a spent budget, `eval` of an unknown.
+  virtual void lose_track(const Evidence& unknown) = 0;
+};
+
+/// What a top-level script starts with.
+struct Start {
+  std::string directory;
+  /// Exported.
+  Variables environment;
+  /// The text of each of the script's placeholders.
+  Strings placeholders;
+  /// The script's `$0`, and its arguments.
+  std::string name = "\x01";
+  Strings arguments;
+  bool certain = true;
+};
+
+/// One interpreter has one budget of steps (limits::shell_steps), shared by everything that it runs.
+class Interpreter {
+ public:
+  explicit Interpreter(Host& host);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+  ~Interpreter();
+
+  /// Runs a script in a new shell that inherits nothing.
+  Outcome run(const Script& script, const Start& start);
+  /// From within `Host::run`: runs a script in a child shell, which inherits the exported variables, the calling
+  /// command's own assignments and its certainty. For make recipes, package scripts and the like.
+  Outcome run_child(const Script& script, const Start& start);
+  /// From within `Host::run`: a variable as the program would see it, or nothing when it is unknown.
+  std::optional<std::string> exported(std::string_view name);
+
+ private:
+  class Machine;
+  std::unique_ptr<Machine> machine_;
+};
+
+}  // namespace willrun::shell
