@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "rules/rule.h"
+
+namespace willrun::rules {
+
+extern const Rule invalid_workflow;
+
+/// In the order of the documentation.
+std::span<const Rule* const> all();
+const Rule* named(std::string_view name);
+
+/// Runs rules and sorts their findings by place.
+Findings run(const Analysis& repo, std::span<const Rule* const> rules);
+
+}  // namespace willrun::rules
