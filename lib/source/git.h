@@ -7,6 +7,7 @@
 
 #include "base/change.h"
 #include "base/date.h"
+#include "source/git_command.h"
 #include "source/tree.h"
 
 namespace willrun {
@@ -47,7 +48,11 @@ class Git {
   Change index_change(const std::optional<std::string>& commit) const;
 
  private:
-  std::filesystem::path directory_;
+  Change diff(const Strings& sides) const;
+  std::string merge_base(const std::string& left, const std::string& right) const;
+  std::string with_fetch_advice(const std::string& message) const;
+
+  GitCommand git_;
   std::filesystem::path top_;
   bool bare_ = false;
 };

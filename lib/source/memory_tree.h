@@ -23,6 +23,8 @@ class MemoryTree : public Tree {
 
  private:
   Contents load(const Entry& entry) const override;
+  void put(const std::string& path, EntryKind kind, std::string text);
+  std::vector<Entry> entries_without(const std::string& path) const;
 
   const Tree* base_ = nullptr;
   std::map<std::string, std::string> texts_;

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/glob.h"
-#include "base/memo.h"
 #include "base/source_file.h"
 
 namespace willrun {
@@ -19,6 +21,14 @@ struct Entry {
   EntryKind kind = EntryKind::file;
   /// The blob's name, for entries that come from git.
   std::string object;
+};
+
+/// A file's bytes or a symlink's target, or why they cannot be had.
+struct EntryContents {
+  std::string text;
+  std::string problem;
+
+  static EntryContents too_large();
 };
 
 /// The files of a repository, read-only. All reading goes through here, so nothing outside the root is ever read.
@@ -35,6 +45,7 @@ class Tree {
   /// Everything below a directory, at any depth.
   std::span<const Entry> under(std::string_view directory) const;
   const Entry* find(std::string_view path) const;
+  /// As git sees it, a symlink is a file and a submodule is neither. Call `resolve` first to follow symlinks.
   bool is_file(std::string_view path) const;
   bool is_directory(std::string_view path) const;
   /// The first entry that certainly or possibly matches.
@@ -47,19 +58,29 @@ class Tree {
   const SourceFile* read(std::string_view path) const;
 
  protected:
-  struct Contents {
-    std::string text;
-    std::string problem;
-  };
+  using Contents = EntryContents;
 
   Tree() = default;
+  /// Sorts the entries. Forgets what has been read.
   void set_entries(std::vector<Entry> entries);
   /// A file's bytes, or a symlink's target. Called once for an entry, from any thread.
   virtual Contents load(const Entry& entry) const = 0;
 
+  /// What `other` holds for one of its entries, with no symlink followed.
+  static const SourceFile& contents_in(const Tree& other, const Entry& entry) { return other.contents(entry); }
+
  private:
+  struct Slot {
+    std::once_flag loaded;
+    std::unique_ptr<SourceFile> file;
+  };
+
+  const SourceFile& contents(const Entry& entry) const;
+
   std::vector<Entry> entries_;
-  Memo<std::string, SourceFile> files_;
+  std::map<std::string_view, const Entry*> symlinks_;
+  /// One for each entry, so that readers share no lock.
+  mutable std::vector<Slot> slots_;
 };
 
 }  // namespace willrun

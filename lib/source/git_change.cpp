@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <future>
+
+#include "base/error.h"
+#include "base/lists.h"
+#include "source/git.h"
+#include "source/git_tree.h"
+
+namespace willrun {
+namespace {
+
+ChangeKind kind_of_status(std::string_view status) {
+  if (status.starts_with('A')) return ChangeKind::added;
+  if (status.starts_with('D')) return ChangeKind::deleted;
+  return status.starts_with('R') ? ChangeKind::renamed : ChangeKind::modified;
+}
+
+/// A status, then a path; a rename has its old path between them.
+Change parse_name_status(std::string_view output) {
+  const auto records = git_records(output);
+  Change change;
+  for (std::size_t next = 0; next + 1 < records.size();) {
+    ChangedFile file{.kind = kind_of_status(records[next++])};
+    if (file.kind == ChangeKind::renamed) file.old_path = records[next++];
+    file.path = records.at(next++);
+    change.push_back(std::move(file));
+  }
+  return change;
+}
+
+/// A path that git lists twice, as it does one that left the index but not the disk, is modified.
+Change one_for_each_path(Change change) {
+  std::ranges::stable_sort(change, {}, &ChangedFile::path);
+  Change merged;
+  for (ChangedFile& file : change) {
+    if (!merged.empty() && merged.back().path == file.path) {
+      merged.back() = {.path = file.path};
+    } else {
+      merged.push_back(std::move(file));
+    }
+  }
+  return merged;
+}
+
+Change all_added(const Tree& tree) {
+  Change change;
+  for (const Entry& entry : tree.entries()) change.push_back({entry.path, ChangeKind::added});
+  return change;
+}
+
+}  // namespace
+
+Change Git::diff(const Strings& sides) const {
+  const GitCommand git = git_.without_filters();
+  const auto compare = [&](const char* renames) {
+    // To tell whether a submodule is dirty, git would run there, under that repository's configuration.
+    Strings arguments{
+        "diff",       "-z",   "--name-status", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
+        "--relative", renames};
+    append(arguments, sides);
+    arguments.emplace_back("--");
+    return git.run(arguments);
+  };
+  ProcessResult result = compare("-M");
+  // A partial clone may lack the blobs that similarity is measured on; exact renames need none.
+  if (result.status != 0) result = compare("-M100%");
+  if (result.status != 0) fail_with_git_error(result);
+  return one_for_each_path(parse_name_status(result.output));
+}
+
+Change Git::range_change(const std::string& range) const {
+  const std::size_t dots = range.find("..");
+  if (dots == range.npos) throw Error(fmt::format("`{}` is not a range; write `A...B` or `A..B`", range));
+  const bool from_fork = range.compare(dots, 3, "...") == 0;
+  const auto or_head = [](const std::string& side) { return side.empty() ? "HEAD" : side; };
+  const std::string from = or_head(range.substr(0, dots));
+  const std::string to = or_head(range.substr(dots + (from_fork ? 3 : 2)));
+  auto end = std::async(std::launch::async, [&] { return commit(to); });
+  const std::string start = from_fork ? merge_base(from, to) : commit(from);
+  return diff({start, end.get()});
+}
+
+Change Git::work_tree_change(const std::optional<std::string>& commit) const {
+  if (!commit || bare_) return all_added(*work_tree());
+  auto untracked = std::async(std::launch::async, [&] { return untracked_paths(git_); });
+  Change change = diff({"--end-of-options", *commit});
+  for (const std::string& file : untracked.get()) {
+    change.push_back({std::string(without_suffix(file, "/")), ChangeKind::added});
+  }
+  return one_for_each_path(std::move(change));
+}
+
+Change Git::index_change(const std::optional<std::string>& commit) const {
+  if (!commit || bare_) return all_added(*index_tree());
+  return diff({"--cached", "--end-of-options", *commit});
+}
+
+}  // namespace willrun

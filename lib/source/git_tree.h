@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "source/git_command.h"
+#include "source/tree.h"
+
+namespace willrun {
+
+// The listings behind `Git`'s trees.
+
+std::unique_ptr<Tree> list_work_tree(const GitCommand& git);
+std::unique_ptr<Tree> list_index(const GitCommand& git);
+std::unique_ptr<Tree> list_commit(const GitCommand& git, const std::string& commit);
+/// New files that are not ignored. A repository nested in this one is its folder, with a final slash.
+Strings untracked_paths(const GitCommand& git);
+
+}  // namespace willrun

@@ -1,0 +1,121 @@
+#include "source/tree.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+
+namespace willrun {
+namespace {
+
+template <typename Entries>
+auto first_not_before(const Entries& entries, std::string_view path) {
+  return std::partition_point(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.path < path; });
+}
+
+}  // namespace
+
+EntryContents EntryContents::too_large() {
+  return {.problem = fmt::format("it is larger than {} MiB", limits::file_bytes / limits::mebibyte)};
+}
+
+void Tree::set_entries(std::vector<Entry> entries) {
+  const auto by_path = [](const Entry& left, const Entry& right) { return left.path < right.path; };
+  // git's lists come sorted, and additions go at the end.
+  const auto unsorted = std::is_sorted_until(entries.begin(), entries.end(), by_path);
+  std::sort(unsorted, entries.end(), by_path);
+  std::inplace_merge(entries.begin(), unsorted, entries.end(), by_path);
+  entries_ = std::move(entries);
+  slots_ = std::vector<Slot>(entries_.size());
+  symlinks_.clear();
+  for (const Entry& entry : entries_) {
+    if (entry.kind == EntryKind::symlink) symlinks_.emplace(entry.path, &entry);
+  }
+}
+
+std::span<const Entry> Tree::with_prefix(std::string_view prefix) const {
+  const auto first = first_not_before(entries_, prefix);
+  return {first, std::partition_point(first, entries_.end(),
+                                      [&](const Entry& entry) { return entry.path.starts_with(prefix); })};
+}
+
+std::span<const Entry> Tree::under(std::string_view directory) const {
+  return directory.empty() ? entries() : with_prefix(std::string(directory) + '/');
+}
+
+const Entry* Tree::find(std::string_view path) const {
+  const auto found = first_not_before(entries_, path);
+  return found != entries_.end() && found->path == path ? &*found : nullptr;
+}
+
+bool Tree::is_file(std::string_view path) const {
+  const Entry* entry = find(path);
+  return entry && entry->kind != EntryKind::submodule;
+}
+
+bool Tree::is_directory(std::string_view path) const { return path.empty() || !under(path).empty(); }
+
+const Entry* Tree::first_match(const Glob& glob) const {
+  for (const Entry& entry : with_prefix(glob.prefix())) {
+    if (glob.matches(entry.path) != Verdict::no) return &entry;
+  }
+  return nullptr;
+}
+
+std::vector<const Entry*> Tree::matching(const Glob& glob) const {
+  std::vector<const Entry*> found;
+  for (const Entry& entry : with_prefix(glob.prefix())) {
+    if (glob.matches(entry.path) != Verdict::no) found.push_back(&entry);
+  }
+  return found;
+}
+
+std::optional<std::string> Tree::resolve(std::string_view path) const {
+  if (path.starts_with('/')) return std::nullopt;
+  std::string resolved;
+  resolved.reserve(path.size());
+  std::string redirected;
+  for (int hops = 0; !path.empty();) {
+    const std::string_view segment = before(path, '/');
+    path = after(path, '/');
+    if (segment.empty() || segment == ".") continue;
+    if (segment == "..") {
+      if (resolved.empty()) return std::nullopt;
+      resolved.resize(path::parent(resolved).size());
+      continue;
+    }
+    if (!resolved.empty()) resolved += '/';
+    resolved += segment;
+    const auto link = symlinks_.find(resolved);
+    if (link == symlinks_.end()) continue;
+    const std::string& target = contents(*link->second).text();
+    if (++hops > limits::symlink_hops || target.empty() || target.starts_with('/')) return std::nullopt;
+    redirected = fmt::format("{}/{}", target, path);
+    path = redirected;
+    resolved.resize(path::parent(resolved).size());
+  }
+  return resolved;
+}
+
+const SourceFile* Tree::read(std::string_view path) const {
+  const Entry* entry = find(path);
+  if (!entry || entry->kind == EntryKind::symlink) {
+    const auto resolved = resolve(path);
+    entry = resolved ? find(*resolved) : nullptr;
+  }
+  return entry && entry->kind == EntryKind::file ? &contents(*entry) : nullptr;
+}
+
+const SourceFile& Tree::contents(const Entry& entry) const {
+  Slot& slot = slots_[static_cast<std::size_t>(&entry - entries_.data())];
+  std::call_once(slot.loaded, [&] {
+    Contents loaded = load(entry);
+    slot.file = std::make_unique<SourceFile>(entry.path, std::move(loaded.text), std::move(loaded.problem));
+  });
+  return *slot.file;
+}
+
+}  // namespace willrun
