@@ -27,6 +27,7 @@ constexpr std::size_t value_bytes = mebibyte;
 constexpr std::size_t job_instances = 4'096;
 constexpr int symlink_hops = 16;
 constexpr int shell_nesting = 100;
+constexpr std::size_t shell_lookahead_bytes = 16 * mebibyte;
 constexpr int shell_call_depth = 24;
 constexpr std::size_t shell_loop_turns = 4'096;
 constexpr std::size_t shell_steps = 200'000;
