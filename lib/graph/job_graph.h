@@ -51,8 +51,38 @@ class JobGraph {
   const Action* action(std::string_view directory) const;
 
  private:
+  struct JobLinks {
+    std::vector<const Job*> needs;
+    /// Lower than that of every job that needs this one.
+    std::size_t rank = 0;
+    const Workflow* callee = nullptr;
+    /// On demand, since those of a long chain take quadratic space.
+    Lazy<std::vector<const Job*>> ancestors;
+  };
+
+  struct WorkflowLinks {
+    bool runnable = false;
+    /// The longest chain of local calls that starts here, counting this workflow.
+    int depth = 1;
+    /// What it calls, at any depth.
+    std::vector<const Workflow*> called;
+    std::vector<JobRef> callers;
+    std::vector<const Workflow*> followed;
+  };
+
+  std::size_t index_of(const Workflow& workflow) const;
+  void link_needs(Workflow& workflow);
+  void link_calls();
+  void link_call(Workflow& caller, const Job& job);
+  void settle(Workflow& caller, const std::vector<std::size_t>& components);
+  void link_followed(const Workflow& follower);
+
   const Tree& tree_;
   std::vector<Workflow> workflows_;
+  TextMap<const Workflow*> by_path_;
+  std::vector<WorkflowLinks> workflow_links_;
+  std::unordered_map<const Job*, JobLinks> job_links_;
+  Memo<std::string, std::optional<Action>> actions_;
 };
 
 }  // namespace willrun

@@ -134,6 +134,8 @@ struct Step {
   Field shell;
   Field working_directory;
   Field continue_on_error;
+  /// Whatever else may hold expressions, such as `timeout-minutes`.
+  std::vector<Field> other_fields;
 };
 
 struct RunDefaults {

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "expr/syntax.h"
+
+/// The keys that GitHub's workflow syntax has in each place, and the names that expressions may use there.
+namespace willrun::schema {
+
+constexpr std::string_view workflow_keys =
+    "name run-name description on permissions env defaults concurrency cache-mode jobs";
+constexpr std::string_view any_job_keys = "name needs if permissions concurrency strategy cache-mode";
+constexpr std::string_view calling_job_keys = "uses with secrets";
+constexpr std::string_view running_job_keys =
+    "runs-on steps env outputs defaults environment container services timeout-minutes cancel-timeout-minutes "
+    "continue-on-error snapshot";
+constexpr std::string_view step_keys =
+    "name id if run uses with env shell working-directory continue-on-error timeout-minutes background wait wait-all "
+    "cancel parallel";
+constexpr std::string_view strategy_keys = "matrix fail-fast max-parallel";
+constexpr std::string_view runs_on_keys = "group labels";
+constexpr std::string_view concurrency_keys = "group cancel-in-progress queue";
+constexpr std::string_view environment_keys = "name url deployment";
+constexpr std::string_view container_keys = "image credentials env ports volumes options";
+constexpr std::string_view service_keys = "image credentials env ports volumes options command entrypoint";
+constexpr std::string_view run_defaults_keys = "shell working-directory";
+constexpr std::string_view input_keys = "description type required default options";
+constexpr std::string_view secret_keys = "description required";
+constexpr std::string_view output_keys = "description value";
+constexpr std::string_view schedule_keys = "cron timezone";
+constexpr std::string_view permission_keys =
+    "actions artifact-metadata attestations checks code-quality contents copilot-requests deployments discussions "
+    "id-token issues models packages pages pull-requests repository-projects security-events statuses "
+    "vulnerability-alerts";
+
+constexpr std::string_view events =
+    "branch_protection_rule check_run check_suite create delete deployment deployment_status discussion "
+    "discussion_comment fork gollum image_version issue_comment issues label merge_group milestone page_build project "
+    "project_card project_column public pull_request pull_request_comment pull_request_review "
+    "pull_request_review_comment pull_request_target push registry_package release repository_dispatch schedule status "
+    "watch workflow_call workflow_dispatch workflow_run";
+
+struct EventKeys {
+  std::string_view event;
+  std::string_view keys;
+};
+
+/// Any other event takes only `types`.
+constexpr std::array event_keys{
+    EventKeys{"push", "branches branches-ignore tags tags-ignore paths paths-ignore"},
+    EventKeys{"pull_request", "types branches branches-ignore paths paths-ignore"},
+    EventKeys{"pull_request_target", "types branches branches-ignore paths paths-ignore"},
+    EventKeys{"merge_group", "types branches branches-ignore"},
+    EventKeys{"workflow_run", "types workflows branches branches-ignore"},
+    EventKeys{"workflow_dispatch", "inputs"},
+    EventKeys{"workflow_call", "inputs outputs secrets"},
+    EventKeys{"image_version", "types names versions"},
+};
+
+using expr::Vocabulary;
+
+constexpr Vocabulary constant{""};
+constexpr Vocabulary workflow{"github inputs vars"};
+constexpr Vocabulary workflow_env{"github inputs vars secrets"};
+constexpr Vocabulary workflow_output{"github inputs vars jobs"};
+constexpr Vocabulary job_condition{.contexts = "github inputs vars needs", .status_functions = true};
+constexpr Vocabulary strategy{"github inputs vars needs"};
+constexpr Vocabulary job{"github inputs vars needs strategy matrix"};
+constexpr Vocabulary job_env{"github inputs vars needs strategy matrix secrets"};
+constexpr Vocabulary job_defaults{"github inputs vars needs strategy matrix env"};
+constexpr Vocabulary credentials{"github inputs vars needs strategy matrix env secrets"};
+constexpr Vocabulary container_env{"github inputs vars needs strategy matrix job runner env secrets"};
+constexpr Vocabulary environment_url{"github inputs vars needs strategy matrix job runner env steps"};
+constexpr Vocabulary job_output{"github inputs vars needs strategy matrix job runner env steps secrets"};
+constexpr Vocabulary step_condition{.contexts = environment_url.contexts, .status_functions = true, .hash_files = true};
+constexpr Vocabulary step{.contexts = job_output.contexts, .hash_files = true};
+constexpr Vocabulary anything{.contexts = job_output.contexts, .status_functions = true, .hash_files = true};
+
+}  // namespace willrun::schema
