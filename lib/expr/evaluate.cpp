@@ -99,9 +99,13 @@ class Evaluator {
     if (function.kind == Function::Kind::choice) return choose_case(node, certain);
     Value::Array arguments;
     arguments.reserve(node.operands.size());
+    std::size_t built_bytes = 0;
     for (const Node& operand : node.operands) {
       const bool needed = arguments.empty() || surely_evaluates(node.function, arguments[0], arguments.size());
       arguments.push_back(value_of(operand, certain && needed));
+      // GitHub counts the text that one call's arguments build together, at two bytes a character.
+      if (operand.kind == Node::Kind::call) built_bytes += 2 * arguments.back().characters().size();
+      if (built_bytes > limits::value_bytes) return fail(oversized_text().error, certain && needed);
     }
     if (!function.apply) return context_.call(node.function, arguments);
     Result result = function.apply(arguments);

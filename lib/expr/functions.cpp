@@ -171,7 +171,8 @@ bool surely_evaluates(std::string_view function, const Value& first, std::size_t
 }
 
 Result oversized_text() {
-  return failed(fmt::format("the result is longer than {} MiB", limits::value_bytes / limits::mebibyte));
+  return failed(
+      fmt::format("the text that this builds takes more than {} MiB", limits::value_bytes / limits::mebibyte));
 }
 
 }  // namespace willrun::expr
