@@ -44,8 +44,6 @@ std::string class_members(const std::vector<CharacterClass::Range>& ranges) {
   return members;
 }
 
-namespace {
-
 /// Matches one sequence: its literal ends by comparison, and what is between them by a regex only if it has to.
 class SequenceMatcher {
  public:
@@ -139,7 +137,6 @@ std::string with_hidden_dots(std::string_view text) {
   return marked;
 }
 
-}  // namespace
 }  // namespace globs
 
 struct Glob::Matcher {
