@@ -12,3 +12,7 @@ target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_S
 # Optimizing the tests themselves costs minutes of build time and saves none.
 target_compile_options(willrun_tests PRIVATE -O0)
 catch_discover_tests(willrun_tests)
+
+# For scripts/compare-shell-parser.
+add_executable(shell_commands EXCLUDE_FROM_ALL tools/shell_commands.cpp)
+target_link_libraries(shell_commands PRIVATE willrun_shell willrun_warnings)
