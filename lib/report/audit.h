@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "base/date.h"
+#include "base/finding.h"
+
+namespace willrun {
+
+/// The result of `check`, narrowed to what the user asked to see. Every format starts from this.
+struct Audit {
+  Date as_of;
+  Findings findings;
+  /// The places that could not be followed.
+  std::vector<Evidence> unknowns;
+  /// How many notes were left out of `findings`.
+  std::size_t hidden_notes = 0;
+  std::size_t workflows = 0;
+};
+
+}  // namespace willrun
