@@ -1,0 +1,31 @@
+#include "cli/choices.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/lists.h"
+#include "base/wording.h"
+#include "rules/registry.h"
+
+namespace willrun::cli {
+
+void require_choice(std::string_view noun, std::string_view value, const Strings& choices) {
+  if (has(choices, value)) return;
+  constexpr std::size_t most_listed = 8;
+  std::string advice = did_you_mean(value, choices);
+  if (advice.empty()) advice = "choose " + quoted_list(choices, most_listed, "or");
+  throw Error(fmt::format("unknown {} `{}`; {}", noun, value, advice));
+}
+
+std::vector<const rules::Rule*> chosen_rules(const Strings& names) {
+  std::vector<const rules::Rule*> chosen;
+  Strings known;
+  for (const rules::Rule* rule : rules::all()) {
+    known.emplace_back(rule->name);
+    if (names.empty() || has(names, rule->name)) chosen.push_back(rule);
+  }
+  for (const std::string& name : names) require_choice("rule", name, known);
+  return chosen;
+}
+
+}  // namespace willrun::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "cli/options.h"
+#include "cli/session.h"
+
+namespace willrun::cli {
+
+enum class Status : std::uint8_t { clean = 0, findings = 1, failure = 2 };
+
+/// Commands return their output whole, so one that throws `Error` has printed none of it.
+struct Outcome {
+  std::string output;
+  Status status = Status::clean;
+};
+
+Outcome run_check(const Options& options, Session& session);
+Outcome run_plan(const Options& options, Session& session);
+Outcome run_who(const Options& options, Session& session);
+Outcome run_rules(const Options& options, Session& session);
+
+}  // namespace willrun::cli

@@ -1,0 +1,18 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/environment.h"
+#include "cli/session.h"
+
+int main(int argc, char** argv) {
+  using willrun::cli::environment;
+  // A closed pipe then fails the write, and the exit status still says what was found.
+  std::signal(SIGPIPE, SIG_IGN);
+  const bool colour = isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  willrun::cli::Session session(std::cout, std::cerr, colour);
+  // Unlike a return, this does not spend time on freeing the analysis.
+  std::exit(session.run({argv + 1, argv + argc}));
+}

@@ -1,0 +1,222 @@
+#include "cli/options.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "base/error.h"
+#include "base/lists.h"
+#include "base/regex.h"
+#include "base/wording.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+
+namespace willrun::cli {
+namespace {
+
+using Take = std::function<void(const std::string&)>;
+
+/// An empty value is refused, because it is usually an unset shell variable and would pass for the default.
+CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& shown, Take take,
+                       const std::string& help) {
+  const auto take_each = [name, take = std::move(take)](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (value.empty()) throw Error(fmt::format("{} needs a value that is not empty", name));
+      take(value);
+    }
+    return true;
+  };
+  return app.add_option(name, take_each, help)->type_name(shown)->take_all();
+}
+
+Take into(std::string& text) {
+  return [&text](const std::string& value) { text = value; };
+}
+
+Take into(Strings& texts) {
+  return [&texts](const std::string& value) { add_unique(texts, value); };
+}
+
+Take into(std::map<std::string, std::string>& values) {
+  return [&values](const std::string& pair) {
+    if (!contains(pair, '=') || pair.front() == '=') throw Error(fmt::format("`{}` is not NAME=VALUE", pair));
+    values[to_lower(before(pair, '='))] = after(pair, '=');
+  };
+}
+
+void add_directory(CLI::App& app, SourceOptions& source) {
+  add_value(
+      app, "-C", "DIR", [&](const std::string& value) { source.directory /= value; }, "Start in DIR");
+}
+
+void add_source_options(CLI::App& app, SourceOptions& source) {
+  const auto take_repository = [&](const std::string& value) {
+    if (!Regex(R"([\w.-]+/[\w.-]+)").matches_whole(value)) throw Error(fmt::format("`{}` is not OWNER/NAME", value));
+    source.repository = value;
+  };
+  const std::string group = "What to read";
+  auto* revision = add_value(app, "--rev", "REV", into(source.revision), "A commit, instead of the files on disk");
+  revision->group(group);
+  app.add_flag("--staged", source.staged, "The index, instead of the files on disk")->excludes(revision)->group(group);
+  add_value(app, "--repository", "OWNER/NAME", take_repository,
+            "The value of github.repository (default: the remote's)")
+      ->group(group);
+}
+
+void add_as_of(CLI::App& app, SourceOptions& source) {
+  const auto take = [&](const std::string& value) {
+    source.as_of = Date::parse(value);
+    if (!source.as_of) throw Error(fmt::format("`{}` is not a date; write it as YYYY-MM-DD", value));
+  };
+  add_value(app, "--as-of", "DATE", take, "Measure ages from this day (default: today, or the date of --rev)");
+}
+
+void add_format(CLI::App& app, Options& options, const Strings& formats) {
+  const auto take = [&options, formats](const std::string& value) {
+    require_choice("format", value, formats);
+    options.format = value;
+  };
+  add_value(app, "--format", "FORMAT", take, in_prose(formats, formats.size(), "or") + " (default: text)");
+}
+
+void add_event_options(CLI::App& app, EventOptions& event) {
+  for (CLI::Option* option : {
+           add_value(app, "--changed", "FILE", into(event.changed), "A changed or new file; repeatable"),
+           add_value(app, "--deleted", "FILE", into(event.deleted), "A deleted file; repeatable"),
+           add_value(app, "--range", "A...B", into(event.range), "The files that differ in a range of commits"),
+       }) {
+    option->group("The change (default: this branch and its uncommitted work)");
+  }
+  for (CLI::Option* option : {
+           add_value(app, "--event", "NAME", into(event.name), "pull_request (default), push, schedule..."),
+           add_value(app, "--action", "TYPE", into(event.action), "The activity type (default: opened)"),
+           add_value(app, "--base", "BRANCH", into(event.base),
+                     "The pull request's target (default: the default branch)"),
+           add_value(app, "--ref", "REF", into(event.ref), "The pushed branch or tag; implies --event push"),
+           add_value(app, "--label", "LABEL", into(event.labels), "A label on the pull request; repeatable"),
+           app.add_flag("--fork", event.fork, "The pull request comes from a fork"),
+           app.add_flag("--draft", event.draft, "The pull request is a draft"),
+           add_value(app, "--input", "NAME=VALUE", into(event.inputs), "An input; implies --event workflow_dispatch"),
+           add_value(app, "--assume", "NAME=VALUE", into(event.assumptions),
+                     "A value that is unknown, as in vars.GPU=on"),
+       }) {
+    option->group("The event");
+  }
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
+                      const std::string& help) {
+  CLI::App& added = *app.add_subcommand(name, help)->group("Commands");
+  added.callback([&options, command] { options.command = command; });
+  add_directory(added, options.source);
+  return added;
+}
+
+void add_check(CLI::App& app, Options& options) {
+  CLI::App& check = add_command(app, options, run_check, "check", "Report jobs that miss the changes they should test");
+  const auto take_level = [&](const std::string& value) {
+    require_choice("level", value, {"error", "warning", "note", "never"});
+    options.fail_on = severity_named(value);
+  };
+  check.add_option("PATH", options.paths, "A repository, or a folder or file in it to narrow what is shown")
+      ->type_name("");
+  add_format(check, options, {"text", "json"});
+  check.add_flag("--all", options.all, "Also show notes, and the places that could not be followed");
+  add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
+  add_value(check, "--fail-on", "LEVEL", take_level, "Exit with 1 from: error, warning (default), note or never");
+  add_as_of(check, options.source);
+  add_source_options(check, options.source);
+}
+
+void add_plan(CLI::App& app, Options& options) {
+  CLI::App& plan = add_command(app, options, run_plan, "plan", "Show which jobs a change starts, and which it misses");
+  add_format(plan, options, {"text", "json"});
+  plan.add_flag("--all", options.all, "List every job with its check names");
+  add_value(plan, "--why", "JOB", into(options.why), "Explain one job: ID, FILE.yml:ID or CALLER/ID");
+  add_event_options(plan, options.event);
+  add_source_options(plan, options.source);
+}
+
+void add_who(CLI::App& app, Options& options) {
+  CLI::App& who =
+      add_command(app, options, run_who, "who", "Show the jobs that use a file, and whether it starts them");
+  who.add_option("FILE", options.paths, "A file, which need not exist yet")->type_name("")->required();
+  add_format(who, options, {"text", "json"});
+  who.add_flag("--all", options.all, "Show the evidence for every job, however alike");
+  add_source_options(who, options.source);
+}
+
+void add_rules(CLI::App& app, Options& options) {
+  CLI::App& rules = add_command(app, options, run_rules, "rules", "List the rules, or explain one");
+  rules.add_option("NAME", options.rules, "The rule to explain")->type_name("");
+  add_format(rules, options, {"text", "markdown"});
+}
+
+Strings command_names(const CLI::App& app) {
+  Strings names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  return names;
+}
+
+/// CLI11 would only list the arguments that it has left over.
+void refuse_extras(const CLI::App& app) {
+  Strings extras = app.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return;
+  const std::string& extra = extras.front();
+  const bool is_top = app.get_parent() == nullptr;
+  if (is_top && !extra.starts_with('-')) require_choice("command", extra, command_names(app));
+  std::string advice = fmt::format("see `willrun {}--help`", is_top ? "" : app.get_name() + " ");
+  if (!extra.starts_with('-')) throw Error(fmt::format("unexpected argument `{}`; {}", extra, advice));
+  Strings known;
+  for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+  if (const std::string guess = did_you_mean(before(extra, '='), known); !guess.empty()) advice = guess;
+  if (is_top && !app.get_subcommands().empty()) advice = "a command's options go after its name";
+  throw Error(fmt::format("unknown option `{}`; {}", extra, advice));
+}
+
+constexpr std::string_view help_footer = R"(Examples:
+  willrun check                          Audit this repository
+  willrun plan                           What will this branch start as a pull request?
+  willrun plan --changed src/a.c --fork  The same for one file, from a fork
+  willrun who ci/setup.sh                Which jobs use this script?
+
+`willrun COMMAND --help` lists a command's options.
+Exit status: 0 nothing at the failing level, 1 findings, 2 could not run.)";
+
+}  // namespace
+
+Options parse_options(const Strings& arguments) {
+  Options options;
+  CLI::App app("Will this change run the jobs that test it? A linter and trigger analyzer for GitHub Actions.",
+               "willrun");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_version_flag("--version", std::string("willrun " WILLRUN_VERSION));
+  add_directory(app, options.source);
+  add_check(app, options);
+  add_plan(app, options);
+  add_who(app, options);
+  add_rules(app, options);
+  // Set last, or the commands would inherit it.
+  app.footer(std::string(help_footer));
+
+  try {
+    app.parse(Strings(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return {.reply = app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return {.reply = fmt::format("{}\n", version.what())};
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what());
+  }
+  refuse_extras(app);
+  for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
+  if (!options.command) {
+    const Strings names = command_names(app);
+    throw Error(fmt::format("name a command: {}; see `willrun --help`", quoted_list(names, names.size(), "or")));
+  }
+  return options;
+}
+
+}  // namespace willrun::cli

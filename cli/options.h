@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/date.h"
+#include "base/finding.h"
+#include "base/text.h"
+
+namespace willrun::cli {
+
+/// Which state of which repository to read.
+struct SourceOptions {
+  std::filesystem::path directory = ".";
+  /// Empty for the files on disk, or for a bare repository's `HEAD`.
+  std::string revision;
+  bool staged = false;
+  std::string repository;
+  std::optional<Date> as_of;
+};
+
+/// The event as the user spelled it; `make_event` fills in the rest.
+struct EventOptions {
+  std::string name;
+  std::string action;
+  std::string base;
+  std::string ref;
+  Strings changed;
+  Strings deleted;
+  std::string range;
+  Strings labels;
+  bool fork = false;
+  bool draft = false;
+  std::map<std::string, std::string> inputs;
+  std::map<std::string, std::string> assumptions;
+};
+
+struct Options;
+struct Outcome;
+class Session;
+
+using Command = Outcome (*)(const Options& options, Session& session);
+
+/// The command line, checked as far as it can be without a repository.
+struct Options {
+  /// Null when `reply` is all there is to do.
+  Command command = nullptr;
+  /// The answer to `--help` or `--version`.
+  std::string reply;
+
+  SourceOptions source;
+  EventOptions event;
+  Strings paths;
+  std::string format = "text";
+  bool all = false;
+  /// The rules to run or explain; empty for all.
+  Strings rules;
+  /// Nothing for `never`.
+  std::optional<Severity> fail_on = Severity::warning;
+  std::string why;
+};
+
+/// `arguments` leaves out the program's name. Throws `Error`.
+Options parse_options(const Strings& arguments);
+
+}  // namespace willrun::cli

@@ -1,0 +1,118 @@
+#include "cli/repository.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "base/error.h"
+#include "base/path.h"
+#include "cli/environment.h"
+#include "source/directory_tree.h"
+
+namespace willrun::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const fs::path& place) {
+  std::error_code ignored;
+  return fs::is_directory(place, ignored);
+}
+
+/// Absolute, with the symlinks among its folders followed. A link to a file keeps its name, which is what git tracks.
+fs::path real_place(const fs::path& place) {
+  fs::path folder = place;
+  while (!is_folder(folder) && folder.has_relative_path()) folder = folder.parent_path();
+  return path::join(fs::canonical(folder).string(), place.lexically_relative(folder).string());
+}
+
+fs::path starting_folder(const fs::path& directory) {
+  if (!is_folder(directory)) throw Error(fmt::format("`{}` is not a folder", path::normalize(directory.string())));
+  return fs::canonical(directory);
+}
+
+bool has_workflows(const Tree& tree) {
+  return std::ranges::any_of(tree.under(workflows_directory), is_workflow_path, &Entry::path);
+}
+
+}  // namespace
+
+Repository::Repository(const SourceOptions& source, const std::string& anchor)
+    : start_(starting_folder(source.directory)), staged_(source.staged) {
+  fs::path from = real_place(start_ / anchor);
+  while (!is_folder(from)) from = from.parent_path();
+  find_root(from);
+  read_tree(source.revision);
+  if (!tree_ || !has_workflows(*tree_)) {
+    if (!fs::exists(start_ / anchor) && !commit_) throw Error(fmt::format("`{}` does not exist", anchor));
+    const std::string state = commit_ ? " at " + (source.revision.empty() ? "HEAD" : source.revision) : "";
+    throw Error(
+        fmt::format("no workflows in {}{}", (root_ / workflows_directory).string(), staged_ ? " in the index" : state));
+  }
+  analysis_ = std::make_unique<Analysis>(*tree_, settings(source), source.as_of ? *source.as_of : default_day());
+}
+
+void Repository::find_root(const fs::path& from) {
+  git_ = Git::open(from);
+  root_ = git_ ? git_->top() : from;
+  if (git_ && git_->is_bare()) {
+    if (path::is_within(start_.string(), root_.string())) start_ = root_;
+    return;
+  }
+  // The search stops at the top of the work tree: workflows above it are another repository's.
+  for (fs::path folder = from; !(git_ && folder == git_->top()); folder = folder.parent_path()) {
+    if (is_folder(folder / workflows_directory)) {
+      root_ = folder;
+      break;
+    }
+    if (!folder.has_relative_path()) break;
+  }
+  if (git_ && root_ != from) git_ = Git::open(root_);
+}
+
+void Repository::read_tree(const std::string& revision) {
+  if (staged_) {
+    tree_ = git_for("--staged").index_tree();
+  } else if (!revision.empty() || (git_ && git_->is_bare())) {
+    commit_ = git_for("--rev").commit(revision.empty() ? "HEAD" : revision);
+    tree_ = git_->commit_tree(*commit_);
+  } else if (is_folder(root_ / workflows_directory)) {
+    if (git_) tree_ = git_->work_tree();
+    // A copy that was unpacked into an ignored folder is no part of the repository around it.
+    if (git_ && tree_->entries().empty()) git_.reset();
+    if (!git_) tree_ = directory_tree(root_);
+  }
+}
+
+Settings Repository::settings(const SourceOptions& source) const {
+  Settings settings{.repository = source.repository};
+  if (settings.repository.empty() && environment("GITHUB_ACTIONS") == "true") {
+    settings.repository = environment("GITHUB_REPOSITORY");
+  }
+  if (!git_) return settings;
+  if (settings.repository.empty()) settings.repository = git_->remote_repository().value_or("");
+  settings.default_branch = git_->default_branch().value_or("");
+  return settings;
+}
+
+Date Repository::default_day() const {
+  if (commit_) return git_->commit_date(*commit_);
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  return {static_cast<int>(today.time_since_epoch().count())};
+}
+
+const Git& Repository::git_for(std::string_view option) const {
+  if (!git_) throw Error(fmt::format("{} needs git, and {} is not in a git repository", option, root_.string()));
+  return *git_;
+}
+
+std::string Repository::tree_path(const std::string& typed) const {
+  const fs::path place = start_ / typed;
+  // As written, when that is enough: a link that leaves the repository is still one of its files.
+  std::string relative = path::normalize(place.lexically_normal().lexically_relative(root_).string());
+  if (path::escapes(relative)) relative = path::normalize(real_place(place).lexically_relative(root_).string());
+  if (path::escapes(relative)) throw Error(fmt::format("`{}` is outside the repository at {}", typed, root_.string()));
+  return relative;
+}
+
+}  // namespace willrun::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analysis/analysis.h"
+#include "cli/options.h"
+#include "source/git.h"
+
+namespace willrun::cli {
+
+/// The state of a repository that the command line names, and its analysis.
+class Repository {
+ public:
+  /// Looks for the root upward from the starting folder, or from `anchor`, a path as the user typed it. Throws `Error`
+  /// when there is no such place, no such revision or no workflow.
+  Repository(const SourceOptions& source, const std::string& anchor);
+
+  const std::filesystem::path& root() const { return root_; }
+  /// Nothing for a folder that git does not manage.
+  const std::optional<Git>& git() const { return git_; }
+  /// Throws `Error`, which names the option, when there is no git.
+  const Git& git_for(std::string_view option) const;
+  /// The commit that is read, if it is not the index or the files on disk.
+  const std::optional<std::string>& commit() const { return commit_; }
+  bool staged() const { return staged_; }
+  const Tree& tree() const { return *tree_; }
+  const Analysis& analysis() const { return *analysis_; }
+
+  /// A path that the user typed, relative to the root. It need not exist. Throws `Error` when it is outside.
+  std::string tree_path(const std::string& typed) const;
+
+ private:
+  void find_root(const std::filesystem::path& from);
+  void read_tree(const std::string& revision);
+  Settings settings(const SourceOptions& source) const;
+  Date default_day() const;
+
+  /// The folder that typed paths are relative to.
+  std::filesystem::path start_;
+  std::filesystem::path root_;
+  std::optional<Git> git_;
+  std::optional<std::string> commit_;
+  bool staged_ = false;
+  std::unique_ptr<const Tree> tree_;
+  std::unique_ptr<const Analysis> analysis_;
+};
+
+}  // namespace willrun::cli

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/path.h"
+#include "cli/choices.h"
+#include "cli/commands.h"
+#include "report/text.h"
+#include "rules/registry.h"
+#include "source/memory_tree.h"
+
+namespace willrun::cli {
+namespace {
+
+using rules::Rule;
+
+/// Examples are checked on a fixed day, so that the documentation does not change with the clock.
+constexpr std::string_view example_day = "2026-12-25";
+constexpr std::size_t terminal_width = 80;
+constexpr std::size_t markdown_width = 120;
+
+/// What a rule finds in its own example, notes included.
+std::string example_output(const Rule& rule, bool colour) {
+  MemoryTree tree;
+  for (const rules::ExampleFile& file : rule.example) tree.add(std::string(file.path), std::string(file.text));
+  const Analysis repo(tree, {}, Date::parse(example_day).value());
+  return report::findings_text(rules::run(repo, std::array{&rule}), {.colour = colour});
+}
+
+std::string indented(std::string_view text) {
+  std::string result;
+  for (const std::string_view line : split_lines(text)) result.append(line.empty() ? "" : "    ").append(line) += '\n';
+  return result;
+}
+
+/// Breaks long lines at spaces and keeps the breaks that are there.
+std::string wrapped(std::string_view text, std::size_t width) {
+  std::string result;
+  for (std::string_view line : split_lines(text)) {
+    while (line.size() > width) {
+      const std::size_t space = line.rfind(' ', width);
+      if (space == line.npos) break;
+      result.append(line.substr(0, space)) += '\n';
+      line.remove_prefix(space + 1);
+    }
+    result.append(line) += '\n';
+  }
+  return result;
+}
+
+std::string rule_list(const std::vector<const Rule*>& chosen) {
+  std::size_t width = 0;
+  for (const Rule* rule : chosen) width = std::max(width, rule->name.size());
+  std::string text;
+  for (const Rule* rule : chosen) text += fmt::format("{:{}}  {}\n", rule->name, width, rule->summary);
+  return text + "\n`willrun rules NAME` explains one, with an example.\n";
+}
+
+std::string rule_text(const Rule& rule, bool colour) {
+  std::string text = fmt::format("{}: {}\n", rule.name, rule.summary);
+  const auto section = [&](std::string_view heading, std::string_view body) {
+    text += fmt::format("\n{}\n{}", heading, indented(body));
+  };
+  section("What it reports", wrapped(rule.what, terminal_width - 4));
+  section("Why it matters", wrapped(rule.why, terminal_width - 4));
+  section("What to do", wrapped(rule.fix, terminal_width - 4));
+  for (const rules::ExampleFile& file : rule.example) {
+    section(fmt::format("Example: {}{}", file.path, file.text.empty() ? " (empty)" : ""), file.text);
+  }
+  section(fmt::format("Output on {}", example_day), example_output(rule, colour));
+  return text;
+}
+
+std::string example_markdown(const Rule& rule) {
+  std::string text;
+  for (const rules::ExampleFile& file : rule.example) {
+    if (file.text.empty()) {
+      text += fmt::format("`{}` (empty)\n\n", file.path);
+    } else {
+      const std::string_view language = without_prefix(path::extension(file.path), ".");
+      text += fmt::format("`{}`\n\n```{}\n{}\n```\n\n", file.path, language, without_suffix(file.text, "\n"));
+    }
+  }
+  return text + fmt::format("Output:\n\n```text\n{}```\n", example_output(rule, false));
+}
+
+std::string rule_markdown(const Rule& rule) {
+  const std::string prose =
+      fmt::format("{}\n\n**Why it matters.** {}\n\n**What to do.** {}", rule.what, rule.why, rule.fix);
+  return fmt::format("## {}\n\n{}\n### Example\n\n{}", rule.name, wrapped(prose, markdown_width),
+                     example_markdown(rule));
+}
+
+std::string markdown_preface(const std::vector<const Rule*>& chosen) {
+  std::string text = fmt::format(R"(# Rules
+
+<!-- Generated from rules/*.cpp by: scripts/run rules --format markdown > docs/rules.md -->
+
+An **error** means that GitHub will refuse the file. A **warning** is worth fixing. A **note** is true but may be
+deliberate, and is shown only with `--all`. Each example is a whole repository, followed by what
+`willrun check --all --rule NAME --as-of {}` finds in it.
+
+| Rule | Reports |
+|---|---|
+)",
+                                 example_day);
+  for (const Rule* rule : chosen) {
+    text += fmt::format("| [`{0}`](#{0}) | {1} |\n", rule->name, replace_all(rule->summary, "|", "\\|"));
+  }
+  return text;
+}
+
+}  // namespace
+
+Outcome run_rules(const Options& options, Session& session) {
+  const std::vector<const Rule*> chosen = chosen_rules(options.rules);
+  const bool markdown = options.format == "markdown";
+  if (options.rules.empty() && !markdown) return {rule_list(chosen)};
+  Strings sections;
+  if (options.rules.empty()) sections.push_back(markdown_preface(chosen));
+  for (const Rule* rule : chosen)
+    sections.push_back(markdown ? rule_markdown(*rule) : rule_text(*rule, session.colour()));
+  return {join(sections, "\n")};
+}
+
+}  // namespace willrun::cli

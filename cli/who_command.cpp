@@ -1,0 +1,26 @@
+#include <fmt/core.h>
+
+#include "analysis/who.h"
+#include "base/error.h"
+#include "cli/commands.h"
+#include "report/json.h"
+#include "report/text.h"
+
+namespace willrun::cli {
+
+Outcome run_who(const Options& options, Session& session) {
+  const Repository& repository = session.open(options.source);
+  std::vector<FileUsers> files;
+  for (const std::string& typed : options.paths) {
+    const std::string file = repository.tree_path(typed);
+    if (!repository.tree().find(file)) {
+      if (repository.tree().is_directory(file)) throw Error(fmt::format("`{}` is a folder; name a file in it", typed));
+      session.tell(fmt::format("`{}` is not in the repository, so it is taken as a new file", file));
+    }
+    files.push_back(who_uses(repository.analysis(), file));
+  }
+  return {options.format == "json" ? report::who_json(files)
+                                   : report::who_text(files, {session.colour(), options.all})};
+}
+
+}  // namespace willrun::cli
