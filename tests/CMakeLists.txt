@@ -11,6 +11,8 @@ target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 nlohmann_j
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimizing the tests themselves costs minutes of build time and saves none.
 target_compile_options(willrun_tests PRIVATE -O0)
+# It compiles Catch2's implementation, which must not share a unit with a plain include of the header.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 catch_discover_tests(willrun_tests)
 
 # For scripts/compare-shell-parser.

@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages and building. All of it writes to standard error only.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+release=$root/build/release
+
+# PACKAGE:PROGRAM is satisfied by that program on PATH, wherever it came from.
+build_packages=(
+  g++:c++ cmake:cmake ninja-build:ninja pkg-config:pkg-config git:git
+  libboost-graph-dev libcli11-dev libfmt-dev libre2-dev libtomlplusplus-dev libyaml-cpp-dev nlohmann-json3-dev
+)
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+has_program() { command -v "$1" >/dev/null; }
+
+has_apt() { has_program apt-get && has_program dpkg-query; }
+
+is_installed() {
+  if [[ $1 == *:* ]]; then
+    has_program "${1#*:}"
+  else
+    # Without apt we cannot ask about a library, and CMake will name one that it misses.
+    ! has_apt || dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+  fi
+}
+
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300 "$@")
+  [[ $EUID == 0 ]] || command=(sudo "${command[@]}")
+  "${command[@]}" </dev/null >&2
+}
+
+# install_packages PACKAGE[:PROGRAM]...
+install_packages() {
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("${package%:*}")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+
+  has_apt || die "only Debian and Ubuntu are set up for you; install what this system calls: ${missing[*]}"
+  [[ $EUID == 0 ]] || has_program sudo || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+  say "installing ${missing[*]}"
+  # One unreachable source fails the update, though the others may have all that we need.
+  apt_get update || say "could not refresh every package list"
+  for package in "${missing[@]}"; do
+    [[ $(apt-cache madison "$package") ]] ||
+      die "this system's package lists have no $package (Debian 12 has it); install it another way and run this again"
+  done
+  apt_get install -y --no-install-recommends "${missing[@]}" || die "could not install ${missing[*]}"
+}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() {
+  cmake -S "$root" --preset "$@" </dev/null >&2 && return
+  has_apt || say "only Debian and Ubuntu are set up for you; the packages there are: ${build_packages[*]%:*}"
+  die "could not configure the build; if build/$1 was made another way, remove it"
+}
+
+# build TARGET
+build() {
+  cmake --build "$release" --target "$1" </dev/null >&2 || die "the build failed"
+}
