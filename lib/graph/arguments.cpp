@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <unordered_set>
-
 #include "base/path.h"
 #include "base/wording.h"
 
 namespace willrun {
 namespace {
 
+// A file with this many problems gains nothing from more, and each costs a pass over the callee's names.
+constexpr std::size_t most_problems = 1000;
 constexpr std::size_t most_suggestions = 50;
 
-void check_passed(const Job& job, const Field& passed, const std::vector<Input>& declared, std::string_view noun,
+void check_passed(const Job& job, const Field& passed, const Parameters& declared, std::string_view noun,
                   Problems& problems) {
   // `secrets: inherit`, or an expression.
   if (passed && passed.node->is_scalar()) return;
@@ -22,11 +22,9 @@ void check_passed(const Job& job, const Field& passed, const std::vector<Input>&
     if (argument.name() == "<<" || contains(argument.name(), "${{")) return;
     given.insert(to_lower(argument.name()));
   }
-  Strings names;
   Strings missing;
-  for (const Input& input : declared) {
-    names.push_back(input.name.text);
-    if (given.erase(to_lower(input.name.text)) == 0 && input.required) missing.push_back(input.name.text);
+  for (const std::string& name : declared.required) {
+    if (!given.contains(to_lower(name))) missing.push_back(name);
   }
   if (!missing.empty()) {
     problems.push_back(
@@ -36,8 +34,8 @@ void check_passed(const Job& job, const Field& passed, const std::vector<Input>&
                      noun == "input" ? "with" : "secrets")});
   }
   for (const Field& argument : passed.children) {
-    if (!given.contains(to_lower(argument.name()))) continue;
-    std::string help = suggestion(argument.name(), names, problems);
+    if (declared.lower_case_names.contains(to_lower(argument.name()))) continue;
+    std::string help = suggestion(argument.name(), declared.names, problems);
     if (help.empty()) help = fmt::format("remove it, or declare it under `on.workflow_call.{}s`", noun);
     problems.push_back({argument.key->span,
                         fmt::format("`{}` declares no {} `{}`", callee, noun, abbreviated(argument.name())),
@@ -47,7 +45,16 @@ void check_passed(const Job& job, const Field& passed, const std::vector<Input>&
 
 }  // namespace
 
-void check_arguments(const Job& job, const Trigger& declared, Problems& problems) {
+Parameters::Parameters(const std::vector<Input>& declared) {
+  for (const Input& input : declared) {
+    names.push_back(input.name.text);
+    lower_case_names.insert(to_lower(input.name.text));
+    if (input.required) required.push_back(input.name.text);
+  }
+}
+
+void check_arguments(const Job& job, const CallInterface& declared, Problems& problems) {
+  if (problems.size() >= most_problems) return;
   check_passed(job, job.with, declared.inputs, "input", problems);
   check_passed(job, job.secrets, declared.secrets, "secret", problems);
 }

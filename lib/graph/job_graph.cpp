@@ -11,7 +11,6 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/wording.h"
-#include "graph/arguments.h"
 #include "graph/components.h"
 #include "workflow/load.h"
 
@@ -196,7 +195,7 @@ void JobGraph::settle(Workflow& caller, const std::vector<std::size_t>& componen
     }
     callees_run = callees_run && below.runnable;
     if (!below.runnable) continue;
-    check_arguments(job, *called->trigger("workflow_call"), caller.problems);
+    check_arguments(job, *below.declared, caller.problems);
     links.depth = std::max(links.depth, below.depth + 1);
     if (below.depth >= limits::workflow_call_depth) {
       refuse(fmt::format("this call nests workflows more than {} levels deep", limits::workflow_call_depth));
@@ -208,6 +207,9 @@ void JobGraph::settle(Workflow& caller, const std::vector<std::size_t>& componen
     }
   }
   links.runnable = callees_run && caller.valid();
+  if (const Trigger* call = caller.trigger("workflow_call")) {
+    links.declared = CallInterface{Parameters(call->inputs), Parameters(call->secrets)};
+  }
 }
 
 const Workflow* JobGraph::workflow(std::string_view path) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/memo.h"
+#include "graph/arguments.h"
 #include "source/tree.h"
 #include "workflow/workflow.h"
 
@@ -67,6 +68,8 @@ class JobGraph {
     /// What it calls, at any depth.
     std::vector<const Workflow*> called;
     std::vector<JobRef> callers;
+    /// Set when it has a `workflow_call` trigger.
+    std::optional<CallInterface> declared;
     std::vector<const Workflow*> followed;
   };
 

@@ -29,7 +29,7 @@ void check_job_kind(Reader& reader, const Job& job) {
     if (calls && is_listed(key, schema::running_job_keys)) {
       reader.error(pair.key.span, fmt::format("a job that calls a workflow cannot have `{}`", key),
                    "set it in the jobs of the called workflow");
-    } else if (!calls && node.find("runs-on") && is_listed(key, schema::calling_job_keys)) {
+    } else if (!calls && is_listed(key, schema::calling_job_keys) && node.find("runs-on")) {
       reader.error(pair.key.span, fmt::format("only a job that calls a workflow can have `{}`", key),
                    "pass values to steps through `env`");
     }

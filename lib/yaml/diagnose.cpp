@@ -64,6 +64,10 @@ Problem reword(Span span, std::string_view reason) {
     return {span, "a `[` or `{` before this point is not closed properly",
             "close it, and put entries that hold brackets or `${{ }}` in quotes"};
   }
+  if (reason == "unexpected character in block scalar") {
+    return {span, "text follows a `|` or `>` on the same line",
+            "start the text on the next line, or put the whole value in quotes"};
+  }
   if (reason.starts_with("unknown escape character")) {
     return {span, "a backslash in double quotes starts an escape that YAML does not know",
             "use single quotes, or double the backslash"};
