@@ -38,5 +38,8 @@ constexpr std::size_t shell_lookahead_bytes = 16 * mebibyte;
 constexpr int shell_call_depth = 24;
 constexpr std::size_t shell_loop_turns = 4'096;
 constexpr std::size_t shell_steps = 200'000;
+constexpr std::size_t shell_bytes_per_step = 512;
+constexpr int shell_open_commands = 600;
+constexpr std::size_t shell_regex_bytes = 8 * kibibyte;
 
 }  // namespace willrun::limits

@@ -49,6 +49,7 @@ struct Outcome {
 };
 
 class Interpreter;
+struct Machine;
 
 /// The world around a script.
 class Host {
@@ -97,6 +98,8 @@ struct Start {
   std::string name = "\x01";
   Strings arguments;
   bool certain = true;
+  /// As after `set -o pipefail`.
+  bool pipefail = false;
 };
 
 /// One interpreter has one budget of steps (limits::shell_steps), shared by everything that it runs.
@@ -116,7 +119,6 @@ class Interpreter {
   std::optional<std::string> exported(std::string_view name);
 
  private:
-  class Machine;
   std::unique_ptr<Machine> machine_;
 };
 

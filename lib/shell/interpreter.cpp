@@ -1,0 +1,93 @@
+#include "shell/interpreter.h"
+
+#include "base/path.h"
+#include "shell/machine.h"
+
+namespace willrun::shell {
+namespace {
+
+constexpr std::string_view out_of_steps = "the script takes more steps than we follow";
+
+Outcome start_shell(Machine& machine, const Script& script, const Start& start, bool inherits) {
+  if (machine.budget == 0) {
+    machine.host.lose_track({script.source.span(), std::string(out_of_steps)});
+    return {};
+  }
+  List arguments;
+  for (const std::string& argument : start.arguments) {
+    if (is_wholly_unknown(argument)) arguments.lose_count();
+    arguments.items.push_back(argument);
+  }
+  const Origin origin{.script = &script};
+  const Override running_origin(machine.origin, &origin);
+  const Override position(machine.position, {});
+  const Override doubts(machine.doubts, machine.doubts + (start.certain ? 0 : 1));
+  const Override input(machine.input, nullptr);
+  const Override status(machine.status, {});
+  std::string output = capture(machine, [&] {
+    in_new_shell(machine, start.name, std::move(arguments), inherits, [&] {
+      State& state = machine.state;
+      for (const auto& [name, text] : start.environment) state.assign(name, Variable{.text = text, .exported = true});
+      if (!start.directory.empty() || !inherits) {
+        state.assign("PWD",
+                     Variable{.text = start.directory.empty() ? unknown_value() : start.directory, .exported = true});
+      }
+      if (start.pipefail) state.set(state.pipefail, {.text = "1"});
+      run_script(machine, script, start.name, start.placeholders);
+    });
+  });
+  if (machine.budget == 0) return {};
+  return {std::move(output), machine.status.succeeds};
+}
+
+}  // namespace
+
+bool Machine::spend(std::size_t bytes) {
+  if (bytes < budget) {
+    budget -= bytes;
+    return true;
+  }
+  if (std::exchange(budget, 0) > 0) host.lose_track({here(), std::string(out_of_steps)});
+  return false;
+}
+
+void Machine::give_up(std::string why) {
+  host.lose_track({here(), std::move(why)});
+  print(*this, unknown_text);
+  status = Status::presumed_success();
+}
+
+std::string Machine::absolute(std::string_view path) {
+  const bool rooted = path.starts_with('/') || path.starts_with(unknown_mark);
+  const std::string whole = rooted ? std::string(path) : directory().append("/").append(path);
+  const std::size_t last_unknown = whole.rfind(unknown_mark);
+  if (last_unknown == std::string::npos) return path::normalize(whole);
+  // `..` cannot cancel a segment with unknown text, which may be several segments.
+  const std::size_t slash = whole.find('/', last_unknown);
+  if (slash == std::string::npos) return whole;
+  const std::string rest = path::normalize(trim(std::string_view(whole).substr(slash), "/"));
+  std::string start = whole.substr(0, slash);
+  std::string_view end = rest;
+  for (; path::escapes(end); end = after(end, '/')) start = unknown_text;
+  return end.empty() ? start : start.append("/").append(end);
+}
+
+Interpreter::Interpreter(Host& host) : machine_(std::make_unique<Machine>(host, *this)) {}
+
+Interpreter::~Interpreter() = default;
+
+Outcome Interpreter::run(const Script& script, const Start& start) {
+  return start_shell(*machine_, script, start, false);
+}
+
+Outcome Interpreter::run_child(const Script& script, const Start& start) {
+  return start_shell(*machine_, script, start, machine_->origin != nullptr);
+}
+
+std::optional<std::string> Interpreter::exported(std::string_view name) {
+  const Variable& variable = machine_->state.get_exported(name);
+  if (is_wholly_unknown(variable.scalar())) return std::nullopt;
+  return std::string(variable.scalar());
+}
+
+}  // namespace willrun::shell
