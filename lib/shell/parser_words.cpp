@@ -12,6 +12,7 @@ namespace {
 constexpr auto inert_bytes = [] {
   std::array<bool, 256> inert{};
   for (std::size_t byte = 0; byte < inert.size(); ++byte) inert[byte] = !is_metacharacter(static_cast<char>(byte));
+  // The literal's final NUL counts too, which is what stops a run at the end of the text.
   for (const char c : "\\'\"`$[]}/:") inert[static_cast<unsigned char>(c)] = false;
   inert[static_cast<unsigned char>(placeholder_mask)] = false;
   return inert;
@@ -58,6 +59,8 @@ Word Parser::read_word(WordSyntax syntax) {
   int depth = 0;
   while (!at_end()) {
     const char c = peek();
+    // A continuation after the word's last character is not part of its range.
+    if (depth == 0 && at("\\\n") && contains(" \t\n", peek(2))) break;
     if (depth == 0 && at_process()) {
       ++next_;
       word.parts.push_back({.kind = WordPart::Kind::process, .text = {c}, .commands = read_substitution()});

@@ -220,13 +220,13 @@ TEST_CASE("a syntax error keeps the lines that bash would have run", "[shell][pa
 }
 
 TEST_CASE("ranges point into the script, from inside backquotes too", "[shell][parser]") {
-  const std::string text = "! a >b  && x=`c \\$d e` # f";
+  const std::string text = "! a >b\\\n  && x=`c \\$d e` # f";
   const Script script = parse_with_holes(text);
   const auto written = [&](Range range) { return text.substr(range.offset, range.length); };
   const Commands& operands = std::get<AndOr>(script.commands.at(0).node).operands;
   const Word& value = std::get<Simple>(operands.at(1).node).assignments.at(0).value;
   const Command& inner = value.parts.at(0).commands.at(0);
-  CHECK(written(script.commands[0].range) == "! a >b  && x=`c \\$d e`");
+  CHECK(written(script.commands[0].range) == "! a >b\\\n  && x=`c \\$d e`");
   CHECK(written(operands[0].range) == "! a >b");
   CHECK(written(inner.range) == "c \\$d e");
   CHECK(written(std::get<Simple>(inner.node).words.at(2).range) == "e");
