@@ -254,6 +254,8 @@ void do_tee(Machine& machine, const Call& call) {
 void do_filter(Machine& machine, const Call& call) {
   // Filtering a byte costs more than copying it.
   constexpr std::size_t filtering_cost = 4;
+  const bool compiles = call.name() == "sed" || call.name().ends_with("grep");
+  if (compiles && !machine.spend_on_expression(join(call.words.items, " "))) return;
   const auto filter = find_filter(call.words.items);
   if (!filter) return run_external(machine, call);
   std::string input = filter->files.empty() ? take_input(machine) : "";

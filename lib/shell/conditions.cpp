@@ -34,7 +34,8 @@ Verdict compare_numbers(std::string_view operation, long long left, long long ri
 
 Verdict test_regex(Machine& machine, const std::string& text, const std::string& pattern) {
   const auto translated = is_known(pattern) && is_known(text) ? translate_regex(pattern, true) : std::nullopt;
-  const Regex* regex = translated ? compile_regex("(?s)" + *translated) : nullptr;
+  const Regex* regex =
+      translated && machine.spend_on_expression(pattern) ? compile_regex("(?s)" + *translated) : nullptr;
   if (!regex || !machine.state.get(machine.state.ignore_case).text.empty()) {
     machine.state.assign("BASH_REMATCH", Variable::unknown());
     return Verdict::maybe;

@@ -106,10 +106,12 @@ bool run_counted_turns(Machine& machine, const While& loop) {
   for (std::size_t turn = 0; turn < limits::shell_loop_turns; ++turn) {
     machine.state.mark();
     const Verdict holds = goes_on(machine, loop);
+    if (holds == Verdict::maybe && machine.live) {
+      // The uncounted turns start with this one.
+      machine.state.undo();
+      break;
+    }
     if (holds == Verdict::yes) run_turn(machine, loop.body);
-    if (holds == Verdict::maybe)
-      take_both(
-          machine, [&] { run_turn(machine, loop.body); }, [] {});
     const bool progressed = machine.state.changed_since_mark();
     machine.state.keep();
     if (!machine.running()) return true;
@@ -117,7 +119,7 @@ bool run_counted_turns(Machine& machine, const While& loop) {
       machine.status = Status::success();
       return true;
     }
-    if (holds == Verdict::maybe || !progressed || machine.guards > guards) break;
+    if (!progressed || machine.guards > guards) break;
   }
   return false;
 }

@@ -51,6 +51,11 @@ bool Machine::spend(std::size_t bytes) {
   return false;
 }
 
+bool Machine::spend_on_expression(std::string_view text) {
+  constexpr std::size_t steps_to_compile = 32;
+  return !expressions.emplace(text).second || spend((steps_to_compile + text.size()) * limits::shell_bytes_per_step);
+}
+
 void Machine::give_up(std::string why) {
   host.lose_track({here(), std::move(why)});
   print(*this, unknown_text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "base/limits.h"
@@ -58,9 +59,14 @@ struct Sink {
 
 /// Standard input.
 struct Input {
+  Input(std::string content, Slot& place) : text(std::move(content)), cursor(&place) {}
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input() { cursor->retired = true; }
+
   std::string text;
   /// Holds how much was read, which differs between paths as any variable does.
-  Slot* cursor = nullptr;
+  Slot* cursor;
 };
 
 /// A simple command after expansion.
@@ -139,10 +145,12 @@ struct Machine {
   Shadowed* locals = nullptr;
   std::vector<Evidence> traps;
   std::shared_ptr<Sink> output;
-  std::shared_ptr<const Input> input;
   std::deque<Slot> cursors;
+  std::shared_ptr<const Input> input;
   /// What each `<(...)` printed.
   Strings pipes;
+  /// Regular expressions that were paid for.
+  std::set<std::string, std::less<>> expressions;
   /// Functions point into these.
   std::deque<Script> computed_scripts;
   std::deque<Origin> origins;
@@ -153,6 +161,8 @@ struct Machine {
   Span here() const { return origin->script->locate(position); }
   /// Returns whether any budget is left.
   bool spend(std::size_t bytes);
+  /// Charges for compiling a regular expression, the first time that it is met.
+  bool spend_on_expression(std::string_view text);
   /// Reports that the running command cannot be followed; what it prints and its status are unknown.
   void give_up(std::string why);
   std::string directory() { return std::string(state.get("PWD").scalar()); }

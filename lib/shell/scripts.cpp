@@ -7,10 +7,13 @@ namespace {
 
 /// Parsing text costs far more than copying it.
 constexpr std::size_t parsing_cost = 32;
+/// Recursion that branches would get to the limit millions of times.
+constexpr std::size_t steps_for_overflow = 500;
 
 bool may_go_deeper(Machine& machine) {
   if (machine.call_depth < limits::shell_call_depth) return true;
   machine.give_up("scripts and functions call each other too deeply");
+  machine.spend(steps_for_overflow * limits::shell_bytes_per_step);
   return false;
 }
 

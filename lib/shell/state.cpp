@@ -169,15 +169,17 @@ void State::keep() {
 Changes State::changes_since(std::size_t position) const {
   Changes changes;
   for (std::size_t i = position; i < trail_.size(); ++i) {
-    if (trail_[i].earlier <= position) changes.emplace_back(trail_[i].slot, trail_[i].slot->value);
+    Slot* slot = trail_[i].slot;
+    if (trail_[i].earlier <= position && !slot->retired) changes.emplace_back(slot, slot->value);
   }
   std::ranges::sort(changes, {}, &Changes::value_type::first);
   return changes;
 }
 
 bool State::changed_since_mark() const {
-  return std::any_of(trail_.begin() + static_cast<std::ptrdiff_t>(marks_.back()), trail_.end(),
-                     [](const Saved& saved) { return !same_value(saved.value, saved.slot->value); });
+  return std::any_of(trail_.begin() + static_cast<std::ptrdiff_t>(marks_.back()), trail_.end(), [](const Saved& saved) {
+    return !saved.slot->retired && !same_value(saved.value, saved.slot->value);
+  });
 }
 
 void State::apply(Changes changes) {

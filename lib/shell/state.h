@@ -85,6 +85,8 @@ struct Slot {
   Variable inherited;
   /// One more than the position of its latest entry in the trail.
   std::size_t saved = 0;
+  /// Nothing will read it again, so its changes do not count.
+  bool retired = false;
 };
 
 /// The values that one path through a script left, ordered by slot.

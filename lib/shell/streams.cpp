@@ -22,8 +22,7 @@ void write_to_sink(Machine& machine, Sink& sink, std::string_view text) {
 }
 
 void redirect_input(Machine& machine, std::string text) {
-  Slot& cursor = machine.cursors.emplace_back();
-  machine.input = std::make_shared<const Input>(Input{std::move(text), &cursor});
+  machine.input = std::make_shared<const Input>(std::move(text), machine.cursors.emplace_back());
 }
 
 void redirect_output(Machine& machine, const Redirect& redirect, const std::string& target) {
