@@ -1,0 +1,11 @@
+#pragma once
+
+#include "simulate/run.h"
+
+namespace willrun {
+
+/// The names that a job's checks have in a run, partly unknown where a matrix or a remote workflow is.
+/// A job that is skipped reports once, under its unexpanded name.
+Strings check_names(Run& run, const Job& job);
+
+}  // namespace willrun

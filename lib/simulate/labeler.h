@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "base/finding.h"
+#include "graph/job_graph.h"
+#include "simulate/event.h"
+
+namespace willrun {
+
+/// The configuration of PyTorch's bot, which also pushes the ciflow tags.
+constexpr std::string_view probot_path = ".github/pytorch-probot.yml";
+
+/// Something that labels pull requests by what they change.
+struct Labeler {
+  /// The job with the actions/labeler step; empty for PyTorch's bot.
+  JobRef job;
+  /// The configuration file: labels and their rules.
+  yaml::Node rules;
+  /// actions/labeler before version 5 has another format, and its wildcards skip dotfiles.
+  bool old_format = false;
+  bool dotfiles = true;
+  /// A label added with the workflow's own token starts no `labeled` run.
+  bool fires_events = false;
+};
+
+struct AddedLabel {
+  std::string name;
+  /// `maybe` where the head branch's name or another unknown decides.
+  Verdict added = Verdict::yes;
+  Evidence reason;
+  bool fires_events = false;
+};
+
+std::vector<Labeler> find_labelers(const JobGraph& graph);
+/// The labels whose rules hold for a pull request with a known change.
+std::vector<AddedLabel> labels_for(const Labeler& labeler, const Event& pull_request);
+
+}  // namespace willrun

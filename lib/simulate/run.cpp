@@ -1,0 +1,240 @@
+#include "simulate/run.h"
+
+#include <fmt/core.h>
+
+#include "base/limits.h"
+#include "base/partial_text.h"
+#include "base/wording.h"
+#include "simulate/github_context.h"
+#include "simulate/read_cache.h"
+#include "simulate/steps.h"
+#include "workflow/fields.h"
+
+namespace willrun {
+namespace {
+
+using expr::Value;
+
+/// Whether a value is the list of changed files itself, rather than a decision made from it.
+bool lists_changed_files(const Traced& traced, const Change* change) {
+  if (!change) return false;
+  const std::string text = traced.value.text();
+  return std::ranges::any_of(*change, [&](const ChangedFile& file) { return contains(text, file.path); });
+}
+
+std::string described(const Read& read) {
+  const Value& value = read.result.value;
+  const std::string& name = read.reference->spelling;
+  if (!value.is_known()) return fmt::format("`{}` is unknown", name);
+  if (value.kind() == Value::Kind::null) return fmt::format("`{}` is not set", name);
+  if (value.kind() == Value::Kind::string) return fmt::format("`{}` is '{}'", name, abbreviated(value.text(), 60));
+  return fmt::format("`{}` is {}", name, abbreviated(expr::to_json(value), 60));
+}
+
+Value as_string(const Value& value) {
+  return value.kind() == Value::Kind::unknown ? value : Value::string(value.text());
+}
+
+Value zero_of(const Input& input) {
+  if (input.type == "boolean") return Value::boolean(false);
+  return input.type == "number" ? Value::number(0) : Value::string("");
+}
+
+}  // namespace
+
+Run::Run(const Simulator& simulator, const Workflow& workflow, const Event& event)
+    : simulator_(simulator),
+      workflow_(workflow),
+      event_(event),
+      jobs_(workflow.jobs.size()),
+      instances_left_(limits::job_instances) {}
+
+const Decision& Run::decision(const Job& job) {
+  std::optional<Decision>& slot = jobs_[job.index].decision;
+  if (!slot) slot = decide(job);
+  return *slot;
+}
+
+Decision Run::decide(const Job& job) {
+  Decision decision;
+  const Verdict ancestors = ancestors_succeeded(job);
+  const bool implies_success = !job.condition.checks_status;
+  if (job.condition && !(implies_success && ancestors == Verdict::no)) {
+    JobContext context(*this, job);
+    const expr::Result result = expr::evaluate(job.condition.expression, context);
+    decision.condition = result.error.empty() ? result.value.truthy() : Verdict::no;
+    decision.error = result.error;
+    decision.reads = context.reads();
+  }
+  decision.runs = implies_success ? both(ancestors, decision.condition) : decision.condition;
+  if (decision.runs == Verdict::yes) return decision;
+  if (ancestors == decision.runs && (implies_success || decision.reads.empty())) {
+    const auto all = simulator_.graph().ancestors(job);
+    decision.held_by = *std::ranges::find_if(all, [&](const Job* need) { return succeeded(*need) == ancestors; });
+  }
+  add_causes(job, decision);
+  return decision;
+}
+
+void Run::add_causes(const Job& job, Decision& decision) {
+  if (decision.held_by) {
+    const Decision& cause = this->decision(*decision.held_by);
+    decision.gates = cause.gates;
+    decision.unknowns = cause.unknowns;
+    if (cause.runs == Verdict::yes) decision.unknowns.push_back(fmt::format("needs.{}.result", decision.held_by->id));
+  }
+  if (decision.condition != decision.runs) return;
+  for (const Read& read : decision.reads) {
+    const Gates& gates = read.result.gates;
+    if (!gates.empty() && gates.front().kind == Gate::Kind::script && lists_changed_files(read.result, event_.change.get())) {
+      add_unique(decision.gates, Gate{.kind = Gate::Kind::condition, .span = job.condition.key, .job = &job});
+    } else {
+      add_all_unique(decision.gates, gates);
+    }
+    const bool only_the_change = !gates.empty() && !event_.change;
+    if (decision.runs == Verdict::maybe && !read.result.value.is_known() && !only_the_change) {
+      add_unique(decision.unknowns, read.reference->spelling);
+    }
+  }
+}
+
+std::vector<Evidence> Run::explain(const Job& job) {
+  const Decision& made = decision(job);
+  std::vector<Evidence> reasons;
+  if (made.held_by) {
+    const bool direct = has(simulator_.graph().needs(job), made.held_by);
+    reasons.push_back({job.needs.front().span,
+                       fmt::format("`{}` {} `{}`, which {} skipped", job.id, direct ? "needs" : "indirectly needs",
+                                   made.held_by->id, made.runs == Verdict::no ? "is" : "may be")});
+    if (decision(*made.held_by).runs == Verdict::yes) {
+      reasons.push_back({made.held_by->span, "all the jobs that it calls may be skipped, and GitHub does not document "
+                                             "its result then"});
+    } else {
+      append(reasons, explain(*made.held_by));
+    }
+  }
+  if (!job.condition || (made.held_by && made.runs == Verdict::no)) return reasons;
+  Strings values;
+  for (const Read& read : made.reads) {
+    if (made.condition != Verdict::maybe || !read.result.value.is_known()) values.push_back(described(read));
+  }
+  std::string text = fmt::format("the `if:` of `{}` ", job.id);
+  if (!made.error.empty()) {
+    text += "fails: " + made.error;
+  } else {
+    text += made.condition == Verdict::maybe ? "is undecided" : made.condition == Verdict::yes ? "is true" : "is false";
+    if (!values.empty()) text += ": " + in_prose(values, 4);
+  }
+  reasons.push_back({job.condition.key, std::move(text)});
+  for (const Gate& gate : made.condition == Verdict::no ? made.gates : Gates()) {
+    if (gate.kind == Gate::Kind::script) reasons.push_back({gate.span, "this step decides from the changed files"});
+    if (gate.kind == Gate::Kind::change_filter) reasons.push_back({gate.span, "this filter decides from the changed files"});
+  }
+  return reasons;
+}
+
+std::span<const Instance> Run::instances(const Job& job) {
+  std::vector<Instance>& instances = jobs_[job.index].instances;
+  if (!instances.empty()) return instances;
+  Value matrix;
+  if (job.strategy) {
+    JobContext context(*this, job);
+    const Field& written = job.strategy["matrix"];
+    matrix = written ? evaluate(written, context) : evaluate(job.strategy, context).member("matrix");
+  }
+  const Workflow* callee = simulator_.graph().callee(job);
+  for (MatrixRow& row : expand_matrix(matrix).rows) {
+    Instance& instance = instances.emplace_back(Instance{.row = std::move(row)});
+    // Past the budget, a call is as opaque as one to another repository.
+    if (!callee || instances_left() == 0) continue;
+    --instances_left();
+    instance.callee = std::make_unique<Run>(simulator_, *callee, event_);
+    instance.callee->caller_ = Caller{this, &job, instance.row.values};
+  }
+  return instances;
+}
+
+Verdict Run::succeeded(const Job& job) {
+  std::optional<Verdict>& slot = jobs_[job.index].succeeded;
+  if (slot) return *slot;
+  Verdict verdict = decision(job).runs;
+  if (verdict == Verdict::yes && simulator_.graph().callee(job)) {
+    const auto runs_a_job = [](const Instance& instance) {
+      return !instance.callee || std::ranges::any_of(instance.callee->workflow().jobs, [&](const Job& inner) {
+        return instance.callee->decision(inner).runs == Verdict::yes;
+      });
+    };
+    if (std::ranges::none_of(instances(job), runs_a_job)) verdict = Verdict::maybe;
+  }
+  return slot.emplace(verdict);
+}
+
+Verdict Run::ancestors_succeeded(const Job& job) {
+  Verdict all = Verdict::yes;
+  for (const Job* ancestor : simulator_.graph().ancestors(job)) all = both(all, succeeded(*ancestor));
+  return all;
+}
+
+Traced Run::instance_output(const Job& job, std::size_t index, std::string_view name) {
+  const Instance& instance = instances(job)[index];
+  if (instance.callee) {
+    Run& callee = *instance.callee;
+    JobContext context(callee, callee.workflow().jobs.front());
+    return context.trace(callee.workflow().trigger("workflow_call")->outputs[name], context);
+  }
+  if (job.uses) return {Value::unknown()};
+  auto& computed = jobs_[job.index].outputs;
+  computed.resize(instances(job).size());
+  if (!computed[index]) {
+    JobContext context(*this, job, instance.row.values);
+    computed[index] = simulator_.outputs().get(context, [&] { return run_steps(context, nullptr); });
+  }
+  const auto found = computed[index]->find(name);
+  return found == computed[index]->end() ? Traced{} : found->second;
+}
+
+Traced Run::output(const Job& job, std::string_view name) {
+  const Decision& made = decision(job);
+  Traced result{Value::string(""), made.gates};
+  if (made.runs == Verdict::no || (!job.uses && !job.outputs[name])) return result;
+  // Of a matrix's rows, the last to finish with a value wins, and we cannot know their order.
+  Value::Array values;
+  for (std::size_t index = 0; index < instances(job).size(); ++index) {
+    const Traced one = instance_output(job, index, name);
+    add_all_unique(result.gates, one.gates);
+    if (!one.value.text().empty()) add_unique(values, as_string(one.value));
+  }
+  if (values.empty() || made.runs == Verdict::maybe) values.push_back(Value::string(""));
+  result.value = values.size() == 1 ? values.front() : Value::one_of(values);
+  return result;
+}
+
+const Traced& Run::passed_input(const Input& input) {
+  if (const auto found = inputs_.find(&input); found != inputs_.end()) return found->second;
+  Traced result{zero_of(input)};
+  const Field& passed = caller_->job->with[input.name.text];
+  if (passed || input.default_value) {
+    JobContext context(*caller_->run, *caller_->job, caller_->matrix);
+    Traced given = context.trace(passed ? passed : input.default_value, context);
+    if (input.type == "string") given.value = as_string(given.value);
+    if (given.value.kind() != Value::Kind::null) result = std::move(given);
+  }
+  return inputs_.emplace(&input, std::move(result)).first->second;
+}
+
+Traced Run::input(std::span<const std::string> path) {
+  if (!caller_) return {dispatch_inputs(event_, workflow_).member(path)};
+  Value::Object all;
+  for (const Input& declared : workflow_.trigger("workflow_call")->inputs) {
+    if (path.empty()) {
+      all.emplace_back(declared.name.text, passed_input(declared).value);
+    } else if (equal_ignoring_case(declared.name.text, path.front())) {
+      return passed_input(declared);
+    }
+  }
+  if (path.empty()) return {Value::object(std::move(all))};
+  // A callee also sees the inputs of the dispatch that started its caller.
+  return event_.name == "workflow_dispatch" ? Traced{dispatch_inputs(event_, top_workflow()).member(path)} : Traced{};
+}
+
+}  // namespace willrun

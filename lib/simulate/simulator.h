@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "base/memo.h"
+#include "base/settings.h"
+#include "graph/job_graph.h"
+#include "shell/syntax.h"
+#include "simulate/change_filters.h"
+#include "simulate/labeler.h"
+
+namespace willrun {
+
+template <typename Result>
+class ReadCache;
+
+/// A job's outputs, by lower-case name.
+using Outputs = std::map<std::string, Traced, std::less<>>;
+
+/// What all simulations of one repository share: parsed scripts, filters, and results that no event changes.
+/// Safe to share between threads.
+class Simulator {
+ public:
+  /// `settings` has the repository and the default branch filled in. Both arguments must outlive the simulator.
+  Simulator(const JobGraph& graph, const Settings& settings);
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+  ~Simulator();
+
+  const JobGraph& graph() const { return graph_; }
+  const Tree& tree() const { return graph_.tree(); }
+  const Settings& settings() const { return settings_; }
+
+  const shell::Script& script(const SourceFile& file) const;
+  /// A scalar's `${{ }}` holes become the script's placeholders.
+  const shell::Script& script(const Field& scalar) const;
+  const shell::Script& script(const Excerpt& text) const;
+
+  /// For a step that `is_change_detector`. Without a context, its expressions are unknown.
+  const ChangeDetector& change_detector(const Step& step, expr::Context* context = nullptr) const;
+  const std::vector<Labeler>& labelers() const;
+  const ReadCache<Outputs>& outputs() const { return *outputs_; }
+
+  /// Fills in the action, the ref and the base that an event leaves out.
+  Event completed(Event event) const;
+
+ private:
+  const JobGraph& graph_;
+  const Settings& settings_;
+  Memo<const void*, shell::Script> scripts_;
+  Memo<std::pair<Span, std::string>, shell::Script> excerpt_scripts_;
+  Memo<std::pair<const Step*, std::string>, ChangeDetector> detectors_;
+  Lazy<std::vector<Labeler>> labelers_;
+  std::unique_ptr<const ReadCache<Outputs>> outputs_;
+};
+
+/// Knows nothing: for reading a workflow apart from any event.
+class UnknownContext : public expr::Context {
+ public:
+  expr::Value lookup(const expr::Reference& /*reference*/) override { return expr::Value::unknown(); }
+  expr::Value call(std::string_view /*function*/, std::span<const expr::Value> /*arguments*/) override {
+    return expr::Value::unknown();
+  }
+};
+
+}  // namespace willrun

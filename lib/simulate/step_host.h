@@ -1,0 +1,59 @@
+#pragma once
+
+#include "shell/interpreter.h"
+#include "simulate/step_scope.h"
+
+namespace willrun {
+
+/// The world that a job's shell scripts see: its workspace, its variables, and the event's changed files.
+class StepHost : public shell::Host, public JobShell {
+ public:
+  explicit StepHost(JobState& job) : job_(job), interpreter_(*this) {}
+
+  /// Starts a step: what its scripts read and write belongs to `scope` and `result` until `end_step`.
+  void begin_step(StepScope& scope, Span step, StepResult& result);
+  /// Files what the step wrote to `$GITHUB_OUTPUT` and `$GITHUB_ENV`. `gates` are those behind all that it read.
+  void end_step(const Gates& gates);
+  void run_script(const shell::Script& script, const shell::Start& start);
+
+  Workspace& workspace() override { return job_.workspace; }
+  void run_bash(const Excerpt& text, shell::Start start) override;
+  void run_file(const shell::FileAccess& file) override;
+
+  std::optional<std::string> environment(std::string_view name) override { return scope_->variable(name); }
+  std::string system() override { return job_.system(); }
+  FileKind probe(const std::string& path) override;
+  Strings expand(const std::string& pattern) override { return job_.workspace.expand(pattern); }
+  std::optional<std::string> read(const shell::FileAccess& file) override;
+  const shell::Script* enter(const shell::FileAccess& file, bool by_shell) override;
+  void leave() override;
+  shell::Outcome run(const shell::Invocation& invocation, shell::Interpreter& interpreter) override;
+  void reach(Span site, bool certain, bool trivial) override;
+  void write(const std::string& path, const std::string& text, bool append, bool certain) override;
+  void lose_track(const Evidence& unknown) override;
+
+ private:
+  struct Written {
+    std::string text;
+    bool certain = true;
+  };
+
+  const Simulator& simulator() const { return job_.context.run().simulator(); }
+  std::optional<shell::Outcome> answer(const shell::Invocation& invocation);
+  bool file_assignments(const std::vector<Written>& writes, const Gates& gates, bool ignore_case, Outputs& into) const;
+  void lose_sight();
+
+  JobState& job_;
+  shell::Interpreter interpreter_;
+  StepScope* scope_ = nullptr;
+  StepResult* result_ = nullptr;
+  Span step_;
+  bool in_program_ = false;
+  int nesting_ = 0;
+  std::vector<Written> written_outputs_;
+  std::vector<Written> written_variables_;
+  /// Scratch files, such as a saved list of the changed files.
+  std::map<std::string, std::string> files_;
+};
+
+}  // namespace willrun
