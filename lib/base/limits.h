@@ -32,6 +32,7 @@ constexpr int expression_brackets = 100;
 constexpr std::size_t glob_length = 4'096;
 constexpr std::size_t glob_expansions = 256;
 constexpr std::size_t job_instances = 4'096;
+constexpr std::size_t traced_uses = 20'000;
 constexpr int symlink_hops = 16;
 constexpr int shell_nesting = 100;
 constexpr std::size_t shell_lookahead_bytes = 16 * mebibyte;

@@ -16,8 +16,6 @@ class JobShell {
   virtual Workspace& workspace() = 0;
   /// Runs more bash under the current command, such as a make recipe.
   virtual void run_bash(const Excerpt& text, shell::Start start) = 0;
-  /// Runs a repository file as the current command would: a shell script is followed, anything else reported.
-  virtual void run_file(const shell::FileAccess& file) = 0;
 };
 
 /// A step's or a job's inputs, evaluated.

@@ -92,16 +92,6 @@ void StepHost::run_script(const shell::Script& script, const shell::Start& start
 
 void StepHost::run_bash(const Excerpt& text, shell::Start start) { run_script(simulator().script(text), start); }
 
-void StepHost::run_file(const shell::FileAccess& file) {
-  const shell::Script* script = enter(file, false);
-  if (!script) return;
-  run_script(*script, {.directory = job_.workspace.top_level(file.path),
-                       .name = file.path,
-                       .arguments = file.arguments,
-                       .certain = file.certain});
-  leave();
-}
-
 shell::Host::FileKind StepHost::probe(const std::string& path) {
   const auto target = job_.workspace.locate(path);
   if (!target || target->guessed) return FileKind::unknown;

@@ -18,7 +18,6 @@ class StepHost : public shell::Host, public JobShell {
 
   Workspace& workspace() override { return job_.workspace; }
   void run_bash(const Excerpt& text, shell::Start start) override;
-  void run_file(const shell::FileAccess& file) override;
 
   std::optional<std::string> environment(std::string_view name) override { return scope_->variable(name); }
   std::string system() override { return job_.system(); }

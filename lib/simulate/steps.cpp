@@ -199,7 +199,7 @@ class StepRunner {
     if (content == Workspace::Content::ours && !uses.repository.ends_with("/checkout")) {
       content = Workspace::Content::probably_ours;
     }
-    job_.workspace.mount(path::join(workspace_directory, folder), content);
+    job_.workspace.check_out(path::join(workspace_directory, folder), content);
   }
 
   void call_remote_workflow(const Job& job, StepScope& scope) {
@@ -209,7 +209,7 @@ class StepRunner {
     if (checks_out_caller(*job.uses, simulator_.settings())) {
       const Workspace::Content content = checkout_content(job.with, scope);
       directory = path::join(directory, simulator_.settings().repository);
-      job_.workspace.mount(directory, content);
+      job_.workspace.check_out(directory, content);
       // Where a container mounts the same checkout.
       job_.workspace.mount("/" + simulator_.settings().repository, content);
       if (content == Workspace::Content::foreign) job_.workspace.mount(std::string(workspace_directory), content);

@@ -1,6 +1,7 @@
 #include "simulate/workspace.h"
 
-#include "base/lists.h"
+#include <utility>
+
 #include "base/partial_text.h"
 #include "base/path.h"
 #include "simulate/github_context.h"
@@ -14,9 +15,12 @@ Workspace::Workspace(const Tree& tree)
 std::string_view Workspace::own_copy() { return "/github/actions/self"; }
 
 void Workspace::mount(std::string directory, Content content, std::string subfolder) {
-  // Until a job checks us out, the workspace is only presumed to hold the repository.
-  if (content != Content::foreign && !std::exchange(checked_out_, true)) mounts_.front().content = Content::foreign;
   mounts_.push_back({std::move(directory), content, std::move(subfolder)});
+}
+
+void Workspace::check_out(std::string directory, Content content) {
+  if (content != Content::foreign) mounts_.front().content = Content::foreign;
+  mount(std::move(directory), content);
 }
 
 const Workspace::Mount* Workspace::mount_holding(std::string_view absolute) const {

@@ -26,11 +26,22 @@ class Workspace {
     foreign,
   };
 
+  struct Mount {
+    std::string directory;
+    Content content;
+    std::string subfolder;
+  };
+  using Mounts = std::vector<Mount>;
+
   explicit Workspace(const Tree& tree);
 
   const Tree& tree() const { return tree_; }
   /// `subfolder` is the part of the repository that appears at `directory`.
   void mount(std::string directory, Content content, std::string subfolder = {});
+  /// A checkout, after which the workspace is no longer presumed to hold the repository.
+  void check_out(std::string directory, Content content);
+  const Mounts& mounts() const { return mounts_; }
+  void restore(Mounts mounts) { mounts_ = std::move(mounts); }
   /// A directory where the repository's root appears whatever is checked out, for `$/` actions.
   static std::string_view own_copy();
 
@@ -44,18 +55,11 @@ class Workspace {
   Strings expand(std::string_view pattern) const;
 
  private:
-  struct Mount {
-    std::string directory;
-    Content content;
-    std::string subfolder;
-  };
-
   const Mount* mount_holding(std::string_view absolute) const;
   std::optional<Located> guess(std::string_view suffix) const;
 
   const Tree& tree_;
-  std::vector<Mount> mounts_;
-  bool checked_out_ = false;
+  Mounts mounts_;
 };
 
 }  // namespace willrun

@@ -1,0 +1,112 @@
+#include "footprint/footprint.h"
+
+#include <array>
+#include <tuple>
+
+#include "base/lists.h"
+#include "base/path.h"
+
+namespace willrun {
+namespace {
+
+void unite(Sites& sites, const Sites& more) {
+  if (more.empty() || sites == more) return;
+  Sites united;
+  united.reserve(sites.size() + more.size());
+  std::ranges::set_union(sites, more, std::back_inserter(united));
+  sites = std::move(united);
+}
+
+}  // namespace
+
+std::string_view name_of(UseKind kind) {
+  constexpr std::array<std::string_view, 5> names{"reads", "installs", "tests", "sources", "executes"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(Certainty certainty) {
+  constexpr std::array<std::string_view, 4> names{"mentioned", "guessed", "conditional", "certain"};
+  return names.at(static_cast<std::size_t>(certainty));
+}
+
+struct Chain::Link {
+  Evidence evidence;
+  Chain before;
+};
+
+Chain Chain::then(Evidence link) const {
+  Chain longer;
+  longer.last_ = std::make_shared<const Link>(Link{std::move(link), *this});
+  return longer;
+}
+
+void Chain::append_to(std::vector<Evidence>& evidence) const {
+  if (!last_) return;
+  last_->before.append_to(evidence);
+  evidence.push_back(last_->evidence);
+}
+
+bool FileUse::covers(std::string_view file) const {
+  if (!is_directory()) return file == path;
+  if (!file.starts_with(path)) return false;
+  if (!tests) return true;
+  const auto names_it = [&](const std::string& name) { return wildcard_match(name, path::name(file)); };
+  const auto ignores_it = [&](const std::string& ignored) {
+    return path::is_within(file, ignored) || (contains(ignored, '*') && wildcard_match(ignored, file));
+  };
+  // Test runners do not descend into hidden folders.
+  const bool hidden = contains(file.substr(path.size()), "/.") || file.substr(path.size()).starts_with('.');
+  return !hidden && std::ranges::any_of(tests->names, names_it) && std::ranges::none_of(tests->ignored, ignores_it);
+}
+
+std::vector<const Entry*> FileUse::files(const Tree& tree) const {
+  std::vector<const Entry*> covered;
+  for (const Entry& entry : tree.with_prefix(path)) {
+    if (covers(entry.path)) covered.push_back(&entry);
+  }
+  return covered;
+}
+
+std::vector<Evidence> FileUse::evidence() const {
+  std::vector<Evidence> chain;
+  calls.append_to(chain);
+  steps.append_to(chain);
+  return chain;
+}
+
+const FileUse* Footprint::use_of(std::string_view file) const {
+  const FileUse* best = nullptr;
+  for (const FileUse& use : uses) {
+    if (use.covers(file) && (!best || is_stronger(use, *best))) best = &use;
+  }
+  return best;
+}
+
+bool is_stronger(const FileUse& left, const FileUse& right) {
+  const auto strength = [](const FileUse& use) {
+    return std::tuple(use.kind != UseKind::reads, use.certainty, !use.through_script, !use.is_directory(), use.kind);
+  };
+  return strength(left) > strength(right);
+}
+
+void merge_uses(std::vector<FileUse>& uses) {
+  std::ranges::stable_sort(uses, {}, &FileUse::path);
+  std::vector<FileUse> merged;
+  for (FileUse& use : uses) {
+    auto same = merged.rbegin();
+    while (same != merged.rend() && same->path == use.path && same->tests != use.tests) ++same;
+    if (same == merged.rend() || same->path != use.path) {
+      merged.push_back(std::move(use));
+      continue;
+    }
+    if (is_stronger(use, *same)) std::swap(use, *same);
+    // Reading a script, as `cat` and linters do, reaches none of its commands.
+    if (use.kind == UseKind::reads && same->kind != UseKind::reads) continue;
+    same->interpreted = same->interpreted || use.interpreted;
+    unite(same->certain_sites, use.certain_sites);
+    unite(same->possible_sites, use.possible_sites);
+  }
+  uses = std::move(merged);
+}
+
+}  // namespace willrun

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "source/tree.h"
+
+namespace willrun {
+
+/// From the weakest to the strongest. A manifest or lock file is installed; secondary configuration is only read.
+enum class UseKind : std::uint8_t { reads, installs, tests, sources, executes };
+
+enum class Certainty : std::uint8_t {
+  /// Named or imported in a file that we do not interpret. This can quiet a warning, but never makes a finding.
+  mentioned,
+  /// Some link in the chain is a guess at a path.
+  guessed,
+  /// Behind a condition that we could not decide.
+  conditional,
+  certain,
+};
+
+std::string_view name_of(UseKind kind);
+std::string_view name_of(Certainty certainty);
+
+/// Evidence that grows at its end and shares its start with other chains.
+class Chain {
+ public:
+  Chain then(Evidence link) const;
+  void append_to(std::vector<Evidence>& evidence) const;
+
+ private:
+  struct Link;
+  std::shared_ptr<const Link> last_;
+};
+
+/// Which files under a directory a test runner picks up. It stays a pattern so that a new test matches it.
+struct TestPattern {
+  /// Wildcards over file names.
+  Strings names;
+  /// Paths and wildcards from the root.
+  Strings ignored;
+
+  bool operator==(const TestPattern&) const = default;
+};
+
+/// The offsets of the commands and steps that are reached in a file, sorted. A file that we do not interpret is the
+/// one site 0.
+using Sites = std::vector<std::uint32_t>;
+
+struct FileUse {
+  /// A directory ends in `/`, and the root is empty.
+  std::string path;
+  UseKind kind = UseKind::reads;
+  Certainty certainty = Certainty::certain;
+  /// Whether we followed its commands.
+  bool interpreted = false;
+  /// Whether it is named by another script, rather than in a workflow or action.
+  bool through_script = false;
+  /// Whether a tool reads it unasked, as cargo reads Cargo.lock.
+  bool implied = false;
+  /// For a directory that is a test root.
+  std::optional<TestPattern> tests;
+  Sites certain_sites;
+  /// The certain ones too.
+  Sites possible_sites;
+  /// From the top-level job through the workflows that it calls, and from there through steps and scripts.
+  Chain calls;
+  Chain steps;
+
+  bool is_directory() const { return path.empty() || path.back() == '/'; }
+  /// Whether it is this file, or a directory or test root that takes it in. The file need not exist.
+  bool covers(std::string_view file) const;
+  /// The tracked files that it covers.
+  std::vector<const Entry*> files(const Tree& tree) const;
+  std::vector<Evidence> evidence() const;
+};
+
+/// A script or action that a job runs, at a path in the repository where there is none.
+struct MissingFile {
+  std::string path;
+  Span span;
+  Certainty certainty = Certainty::certain;
+  /// Whether an earlier command or step of the job may have made it.
+  bool maybe_created = false;
+  Chain steps;
+};
+
+/// A command that installs, downloads, unpacks or verifies something, with its variables expanded.
+struct Acquisition {
+  Span span;
+  Strings words;
+  bool certain = true;
+};
+
+/// What the steps of one job instance do.
+struct Trace {
+  std::vector<FileUse> uses;
+  std::vector<MissingFile> missing;
+  /// In the order they run.
+  std::vector<Acquisition> acquisitions;
+  std::vector<Evidence> unknowns;
+};
+
+/// The files that a top-level job uses, over its whole matrix and all the jobs that it calls.
+struct Footprint {
+  /// Sorted by path. A directory may appear more than once, with different test patterns.
+  std::vector<FileUse> uses;
+  std::vector<std::shared_ptr<const Trace>> traces;
+
+  /// The strongest use that covers a file; null when there is none.
+  const FileUse* use_of(std::string_view file) const;
+};
+
+/// Whether `left` is the better account of how a file is used.
+bool is_stronger(const FileUse& left, const FileUse& right);
+/// Sorts by path and merges the uses of each file: the strongest gives the evidence, and the sites are united.
+void merge_uses(std::vector<FileUse>& uses);
+
+}  // namespace willrun

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "footprint/footprint.h"
+#include "footprint/makefile.h"
+#include "footprint/pytest_config.h"
+#include "simulate/read_cache.h"
+
+namespace willrun {
+
+/// Works out which files jobs use, and shares the work between them. Safe to share between threads.
+class Footprints {
+ public:
+  explicit Footprints(const Simulator& simulator) : simulator_(simulator) {}
+
+  /// What a job uses in a run, whether or not its own condition lets it start.
+  Footprint of(Run& run, const Job& job) const;
+
+  const Settings& settings() const { return simulator_.settings(); }
+  /// Null when the file is missing or has no section for pytest.
+  const PytestConfig* pytest_config(const std::string& path) const;
+  const Makefile& makefile(const SourceFile& file) const;
+  /// A YAML or JSON file; null when it is missing or broken.
+  const yaml::Node& document(const std::string& path) const;
+  /// What a file that we do not interpret names or imports, sorted.
+  const Strings& mentions(const std::string& path) const;
+
+ private:
+  void collect(Run& run, const Job& job, const Chain& calls, bool certain, Footprint& into) const;
+
+  const Simulator& simulator_;
+  ReadCache<Trace> traces_;
+  Memo<std::string, std::optional<PytestConfig>> pytest_configs_;
+  Memo<const SourceFile*, Makefile> makefiles_;
+  Memo<std::string, yaml::Node> documents_;
+  Memo<std::string, Strings> mentions_;
+};
+
+}  // namespace willrun

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "footprint/call.h"
+#include "footprint/footprint.h"
+#include "simulate/observer.h"
+
+namespace willrun {
+
+class Footprints;
+
+/// How a tool uses a file.
+struct Usage {
+  UseKind kind = UseKind::reads;
+  /// The link in the evidence, with `{}` for the path; by default the kind's verb.
+  std::string_view phrase;
+  bool implied = false;
+  bool guessed = false;
+  std::optional<TestPattern> tests;
+};
+
+/// Turns what a job's steps do into a trace.
+class Recorder : public Observer {
+ public:
+  explicit Recorder(const Footprints& footprints) : footprints_(footprints) {}
+
+  /// `workflow` is the file that holds the steps.
+  Trace finish(const SourceFile& workflow) &&;
+
+  const Footprints& footprints() const { return footprints_; }
+  const Tree& tree() const { return shell_->workspace().tree(); }
+  JobShell& shell() const { return *shell_; }
+
+  /// Where a word on a command line leads in the repository.
+  std::optional<Located> locate(const Call& call, std::string_view word) const;
+  /// As `locate`, but only when a file or folder is there.
+  std::optional<Located> locate_file(const Call& call, std::string_view word) const;
+  std::optional<Located> locate_folder(const Call& call, std::string_view word) const;
+
+  /// Records a tracked file or folder, and does nothing for any other path.
+  void use(const Call& call, const Located& target, const Usage& usage);
+  /// Records a file that is run, or its absence. A PowerShell or cmd script is followed.
+  void execute(const Call& call, const Located& target);
+  /// Records a file and follows it: what `work` records belongs under it. Does nothing within the same file.
+  void follow(const Call& call, const Located& target, const Usage& usage, const std::function<void()>& work);
+  /// The job may put files at a path, or anywhere if it is empty.
+  void may_create(std::string_view path);
+
+  void begin(JobShell& shell) override { shell_ = &shell; }
+  void access(const shell::FileAccess& file, const Located& target) override;
+  void enter(const shell::FileAccess& file, const Located& target) override;
+  void leave() override { frames_.pop_back(); }
+  void reach(Span site, bool certain) override;
+  void write(const std::string& path) override { may_create(path); }
+  void program(const shell::Invocation& invocation) override;
+  void foreign_script(std::string_view shell, const Excerpt& text, const std::string& directory, bool certain) override;
+  void opaque_uses(const Uses& uses, std::span<const InputValue> inputs, const std::string& directory,
+                   bool certain) override;
+  void local_action(const Action& action, const std::string& directory, bool certain) override;
+  void named(std::string_view text, Span span, bool certain) override;
+  void lose_track(const Evidence& unknown) override;
+
+  void acquire(const Call& call);
+
+ private:
+  /// A file whose commands are being followed.
+  struct Frame {
+    std::string path;
+    Chain chain;
+    bool guessed = false;
+    bool in_script = false;
+  };
+
+  struct Reached {
+    Sites certain;
+    Sites possible;
+  };
+
+  Certainty certainty_of(const Call& call, bool guessed) const;
+  Chain record(const Call& call, const Located& target, const Usage& usage, bool interpreted);
+  void push(const Call& call, const Located& target, const Usage& usage);
+  void report_missing(const Call& call, const Located& target);
+
+  const Footprints& footprints_;
+  JobShell* shell_ = nullptr;
+  Trace trace_;
+  std::vector<Frame> frames_{Frame{}};
+  std::unordered_map<const SourceFile*, Reached> reached_;
+  Strings created_;
+  bool may_create_anything_ = false;
+};
+
+}  // namespace willrun
