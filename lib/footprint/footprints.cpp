@@ -24,14 +24,14 @@ void add_trace(std::shared_ptr<const Trace> trace, const Chain& calls, bool cert
 
 }  // namespace
 
-Footprint Footprints::of(Run& run, const Job& job) const {
+Footprint Footprints::of(std::span<Run* const> runs, const Job& job) const {
   Footprint footprint;
   // First, so that this is the account of the job's own file that merging keeps.
-  footprint.uses.push_back({.path = run.workflow().path(),
+  footprint.uses.push_back({.path = std::string(job.span.path()),
                             .kind = UseKind::executes,
                             .interpreted = true,
                             .steps = Chain().then({job.span, fmt::format("defines the job `{}`", job.id)})});
-  collect(run, job, {}, true, footprint);
+  for (Run* run : runs) collect(*run, job, {}, true, footprint);
   merge_uses(footprint.uses);
   return footprint;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "footprint/footprint.h"
 #include "footprint/makefile.h"
 #include "footprint/pytest_config.h"
@@ -13,7 +15,9 @@ class Footprints {
   explicit Footprints(const Simulator& simulator) : simulator_(simulator) {}
 
   /// What a job uses in a run, whether or not its own condition lets it start.
-  Footprint of(Run& run, const Job& job) const;
+  Footprint of(Run& run, const Job& job) const { return of(std::array{&run}, job); }
+  /// The same over several runs of its workflow.
+  Footprint of(std::span<Run* const> runs, const Job& job) const;
 
   const Settings& settings() const { return simulator_.settings(); }
   /// Null when the file is missing or has no section for pytest.

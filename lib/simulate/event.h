@@ -28,6 +28,8 @@ struct Event {
   std::string added_label;
   bool fork = false;
   bool draft = false;
+  /// Makes the labels, `fork`, `draft` and the inputs unknown, to stand for every event of this name, type and ref.
+  bool general = false;
   /// For `workflow_dispatch`, by lower-case name.
   std::map<std::string, std::string> inputs;
   /// Values for what we cannot know, by lower-case name: `vars.x`, `github.actor`, `needs.job.outputs.y`.

@@ -184,6 +184,11 @@ bool in_every_payload(std::string_view field) {
   return is_listed(field, "repository sender organization enterprise installation");
 }
 
+bool varies_in_general(std::string_view key) {
+  return key.starts_with("event.pull_request.labels") || key.starts_with("event.pull_request.head.repo.") ||
+         is_one_of(key, {"event.pull_request.draft", "event.created", "event.deleted", "event.before", "event.repository.fork"});
+}
+
 Value typed_input(const Input& input, std::string_view text) {
   if (input.type == "boolean") return Value::boolean(equal_ignoring_case(text, "true"));
   return text_value(text);
@@ -204,6 +209,7 @@ Value github_value(const expr::Reference& reference, const Event& event, const W
     if (!fields && path[2] != "action") return Value::unknown();
   }
   std::string_view key = after(reference.key, '.');
+  if (event.general && varies_in_general(key)) return Value::unknown();
   for (std::size_t length = path.size(); length > 1; --length) {
     if (const auto found = known_members().find(key); found != known_members().end()) {
       return found->second({event, workflow, settings}).member(std::span(path).subspan(length));
@@ -222,7 +228,9 @@ Value dispatch_inputs(const Event& event, const Workflow& workflow) {
   for (const Input& input : trigger ? std::span(trigger->inputs) : std::span<const Input>()) {
     const auto given = event.inputs.find(to_lower(input.name.text));
     Value value = input.required ? Value::unknown() : typed_input(input, "");
-    if (given != event.inputs.end()) {
+    if (event.general) {
+      value = input.type == "boolean" ? Value::boolean(Verdict::maybe) : Value::unknown();
+    } else if (given != event.inputs.end()) {
       value = typed_input(input, given->second);
     } else if (input.default_value) {
       value = typed_input(input, input.default_value.text());

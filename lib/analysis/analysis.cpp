@@ -1,0 +1,27 @@
+#include "analysis/analysis.h"
+
+#include "analysis/inference.h"
+#include "analysis/reach.h"
+
+namespace willrun {
+
+Analysis::Analysis(const Tree& tree, Settings settings, Date as_of)
+    : graph_(tree),
+      settings_(with_inferred_names(std::move(settings), graph_)),
+      as_of_(as_of),
+      simulator_(std::make_unique<Simulator>(graph_, settings_)),
+      footprints_(std::make_unique<Footprints>(*simulator_)),
+      reach_(std::make_unique<Reach>(*simulator_, *footprints_)) {}
+
+Analysis::~Analysis() = default;
+
+std::vector<Evidence> Analysis::unknowns() const {
+  std::vector<Evidence> all;
+  for (const JobReach* job : reach_->jobs()) {
+    for (const auto& trace : job->footprint.traces) append(all, trace->unknowns);
+  }
+  sort_unique(all);
+  return all;
+}
+
+}  // namespace willrun

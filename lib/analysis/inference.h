@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/settings.h"
+#include "graph/job_graph.h"
+
+namespace willrun {
+
+/// Fills in an empty repository name and default branch from what the workflows say.
+Settings with_inferred_names(Settings settings, const JobGraph& graph);
+
+}  // namespace willrun

@@ -1,0 +1,258 @@
+#include "analysis/reach.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "analysis/example_events.h"
+#include "base/parallel.h"
+#include "base/path.h"
+
+namespace willrun {
+namespace {
+
+Strings label_names(const std::vector<LabelUse>& uses, bool of_tags) {
+  Strings names;
+  for (const LabelUse& use : uses) {
+    if ((use.kind == LabelUse::Kind::tag) == of_tags) add_unique(names, use.label);
+  }
+  return names;
+}
+
+/// Plain ones first, then with each label, then with all of them.
+std::vector<Event> pull_request_examples(const Trigger& trigger, const Strings& labels, const Settings& settings) {
+  Event plain = ordinary_pull_request();
+  plain.name = trigger.event;
+  const auto base = trigger.branches ? admitted_name(*trigger.branches, settings.default_branch) : settings.default_branch;
+  if (!base) return {};
+  plain.base = *base;
+  std::vector<Event> examples;
+  for (const char* action : {"opened", "synchronize", "ready_for_review", "reopened", "edited", "review_requested"}) {
+    if (!takes_action(trigger, action) || examples.size() == 2) continue;
+    plain.action = action;
+    examples.push_back(plain);
+  }
+  std::vector<Strings> label_sets;
+  for (const std::string& label : labels) label_sets.push_back({label});
+  if (labels.size() > 1) label_sets.push_back(labels);
+  for (const Strings& set : label_sets) {
+    Event labelled = plain;
+    labelled.labels = set;
+    if (!plain.action.empty()) examples.push_back(labelled);
+    labelled.action = "labeled";
+    labelled.added_label = set.front();
+    if (takes_action(trigger, "labeled")) examples.push_back(labelled);
+  }
+  return examples;
+}
+
+/// Finds the routes of one workflow's jobs.
+class Explorer {
+ public:
+  Explorer(const Simulator& simulator, const Footprints& footprints, const Workflow& workflow)
+      : simulator_(simulator), footprints_(footprints), workflow_(workflow) {}
+
+  WorkflowReach run() && {
+    if (!simulator_.graph().runnable(workflow_)) return {};
+    reach_.labels = label_uses(simulator_, workflow_);
+    for (const Job& job : workflow_.jobs) reach_.jobs.push_back({.job = {&workflow_, &job}});
+    // Its jobs are reached through its callers.
+    if (workflow_.only_called() && !simulator_.graph().callers(workflow_).empty()) return std::move(reach_);
+    runs_of_job_.resize(workflow_.jobs.size());
+    find_pull_request_routes();
+    find_ciflow_routes();
+    find_push_routes();
+    find_all_uses();
+    return std::move(reach_);
+  }
+
+ private:
+  Run& start(Event event) { return runs_.emplace_back(simulator_, workflow_, events_.emplace_back(simulator_.completed(std::move(event)))); }
+
+  std::optional<Route> route_in(Run& run, const Job& job, const Event& cause) {
+    const Decision& decision = run.decision(job);
+    const TriggerResult trigger = test_trigger(workflow_, run.event());
+    if (decision.runs == Verdict::no || trigger.starts == Verdict::no) return std::nullopt;
+    add_unique(runs_of_job_[job.index], &run);
+    return Route{.event = cause,
+                 .always = both(trigger.starts, decision.runs) == Verdict::yes,
+                 .only_path_filter = decision.runs == Verdict::yes,
+                 .unknowns = decision.unknowns,
+                 .trigger = trigger.trigger,
+                 .footprint = footprints_.of(run, job)};
+  }
+
+  void find_pull_request_routes() {
+    for (const char* name : {"pull_request", "pull_request_target"}) {
+      const Trigger* trigger = workflow_.trigger(name);
+      if (!trigger) continue;
+      for (Event& event : pull_request_examples(*trigger, label_names(reach_.labels, false), simulator_.settings())) {
+        Run& run = start(std::move(event));
+        for (JobReach& job : reach_.jobs) {
+          if (!job.pull_request) job.pull_request = route_in(run, *job.job.job, run.event());
+        }
+      }
+    }
+  }
+
+  void find_ciflow_routes() {
+    for (const std::string& label : label_names(reach_.labels, true)) {
+      Run& run = start(ordinary_push(fmt::format("refs/tags/{}/{}", label, Event::number)));
+      Event labelled = ordinary_pull_request();
+      labelled.labels = {label};
+      for (JobReach& job : reach_.jobs) {
+        const bool needless = job.pull_request && job.pull_request->always && job.pull_request->event.labels.empty();
+        if (!job.ciflow && !needless) job.ciflow = route_in(run, *job.job.job, labelled);
+      }
+    }
+  }
+
+  void find_push_routes() {
+    const Trigger* push = workflow_.trigger("push");
+    if (!push || (push->tags && !push->branches)) return;
+    const std::string& main = simulator_.settings().default_branch;
+    const auto branch = push->branches ? admitted_name(*push->branches, main) : main;
+    if (!branch) return;
+    Run& run = start(ordinary_push("refs/heads/" + *branch));
+    for (JobReach& job : reach_.jobs) {
+      const bool gated = push->paths || !run.decision(*job.job.job).gates.empty();
+      if (gated) job.push = route_in(run, *job.job.job, run.event());
+    }
+  }
+
+  void find_all_uses() {
+    for (Event& event : general_events(simulator_, workflow_)) {
+      const bool through_callers = event.is_any() && !simulator_.graph().callers(workflow_).empty();
+      Run& run = start(std::move(event));
+      for (JobReach& job : reach_.jobs) {
+        std::vector<Run*>& runs = runs_of_job_[job.job.job->index];
+        // One example of each kind of event shows what the job uses.
+        const bool seen = std::ranges::any_of(runs, [&](const Run* other) {
+          return other->event().name == run.event().name && other->event().is_tag_push() == run.event().is_tag_push();
+        });
+        if (!seen && run.decision(*job.job.job).runs == Verdict::no) continue;
+        job.may_run = true;
+        if (!seen && !through_callers) runs.push_back(&run);
+      }
+    }
+    for (JobReach& job : reach_.jobs) job.footprint = footprints_.of(runs_of_job_[job.job.job->index], *job.job.job);
+  }
+
+  const Simulator& simulator_;
+  const Footprints& footprints_;
+  const Workflow& workflow_;
+  WorkflowReach reach_;
+  std::deque<Event> events_;
+  std::deque<Run> runs_;
+  std::vector<std::vector<Run*>> runs_of_job_;
+};
+
+}  // namespace
+
+const WorkflowReach& Reach::of(const Workflow& workflow) const {
+  return workflows_.get(&workflow, [&] { return Explorer(simulator_, footprints_, workflow).run(); });
+}
+
+const std::vector<const JobReach*>& Reach::jobs() const {
+  return jobs_.get([&] {
+    const JobGraph& graph = simulator_.graph();
+    std::vector<const Workflow*> largest_first;
+    for (const Workflow& workflow : graph.workflows()) largest_first.push_back(&workflow);
+    std::ranges::stable_sort(largest_first, std::greater(), [](const Workflow* workflow) { return workflow->jobs.size(); });
+    parallel_for(largest_first.size(), [&](std::size_t index) { of(*largest_first[index]); });
+    std::vector<const JobReach*> all;
+    for (const Workflow& workflow : graph.workflows()) {
+      if (workflow.only_called() && !graph.callers(workflow).empty()) continue;
+      for (const JobReach& job : of(workflow).jobs) all.push_back(&job);
+    }
+    return all;
+  });
+}
+
+std::vector<JobUse> Reach::users(std::string_view file) const {
+  const Index& index = users_.get([&] {
+    Index by_path;
+    for (const JobReach* job : jobs()) {
+      for (const FileUse& use : job->footprint.uses) by_path[use.path].push_back({job, &use});
+    }
+    return by_path;
+  });
+  std::vector<JobUse> found;
+  for (std::string_view key = file;; key = key.substr(0, without_suffix(key, "/").rfind('/') + 1)) {
+    const auto entry = index.find(key);
+    for (const JobUse& user : entry == index.end() ? std::span<const JobUse>() : std::span(entry->second)) {
+      if (!user.use->covers(file)) continue;
+      const auto same = key == file ? found.end() : std::ranges::find(found, user.job, &JobUse::job);
+      if (same == found.end()) {
+        found.push_back(user);
+      } else if (is_stronger(*user.use, *same->use)) {
+        *same = user;
+      }
+    }
+    if (key.empty()) break;
+  }
+  std::ranges::stable_sort(found, [](auto& left, auto& right) { return left.job->job.job->span < right.job->job.job->span; });
+  return found;
+}
+
+std::vector<JobUse> Reach::mentioners(std::string_view file) const {
+  const Index& index = mentioners_.get([&] {
+    Index by_path;
+    for (const JobReach* job : jobs()) {
+      for (const FileUse& use : job->footprint.uses) {
+        const bool is_code = is_listed(path::extension(use.path), ".py .js .mjs .cjs .ts .rb .pl");
+        if (use.interpreted || use.kind == UseKind::reads || !is_code) continue;
+        for (const std::string& mentioned : footprints_.mentions(use.path)) by_path[mentioned].push_back({job, &use});
+      }
+    }
+    return by_path;
+  });
+  const auto found = index.find(file);
+  return found == index.end() ? std::vector<JobUse>() : found->second;
+}
+
+std::size_t Reach::jobs_started_by(const std::string& label) const {
+  return label_costs_.get(label, [&] {
+    Event event = ordinary_pull_request().changing({});
+    event.labels = {label};
+    Simulation simulation(simulator_, std::move(event));
+    std::size_t count = 0;
+    for (const JobReach* job : jobs()) count += simulation.verdict(job->job) == Verdict::yes ? 1 : 0;
+    return count;
+  });
+}
+
+Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef> jobs) const {
+  if (!pull_request.is_pull_request()) return {};
+  Strings candidates;
+  for (const JobRef job : jobs) {
+    for (const LabelUse& use : of(*job.workflow).labels) {
+      if (!has(pull_request.labels, use.label)) add_unique(candidates, use.label);
+    }
+  }
+  std::ranges::sort(candidates);
+  const auto start_one = [&](const Strings& labels) {
+    Event event = pull_request;
+    // Adding a label and pushing again brings about both `labeled` and `synchronize`, as opening with it does.
+    event.action = "opened";
+    append(event.labels, labels);
+    event.assumptions.merge(ordinary_pull_request().assumptions);
+    Simulation simulation(simulator_, std::move(event));
+    return std::ranges::any_of(jobs, [&](JobRef job) { return simulation.verdict(job) == Verdict::yes; });
+  };
+  if (candidates.empty() || start_one({})) return {};
+  Strings enough;
+  std::ranges::copy_if(candidates, std::back_inserter(enough), [&](const std::string& label) { return start_one({label}); });
+  if (enough.size() > 1) return {*std::ranges::min_element(enough, {}, [&](auto& label) { return jobs_started_by(label); })};
+  if (!enough.empty()) return enough;
+  constexpr std::size_t most_paired = 12;
+  candidates.resize(std::min(candidates.size(), most_paired));
+  for (auto first = candidates.begin(); first != candidates.end(); ++first) {
+    for (auto second = first + 1; second != candidates.end(); ++second) {
+      if (start_one({*first, *second})) return {*first, *second};
+    }
+  }
+  return {};
+}
+
+}  // namespace willrun

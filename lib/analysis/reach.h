@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/labels.h"
+#include "footprint/footprints.h"
+#include "simulate/simulation.h"
+
+namespace willrun {
+
+/// An example of an event that can start a job, with the changed files left unknown.
+struct Route {
+  Event event;
+  /// Whether the job starts whatever files change.
+  bool always = false;
+  /// Whether nothing but the workflow's path filter stands between the event and the job.
+  bool only_path_filter = false;
+  /// What else we would have to know to be sure that some change starts it.
+  Strings unknowns;
+  const Trigger* trigger = nullptr;
+  /// What the job uses when it starts this way.
+  Footprint footprint;
+};
+
+/// The ways in which one top-level job starts, and what it uses.
+struct JobReach {
+  JobRef job;
+  /// A pull request's own event, with ordinary labels if the job needs them.
+  std::optional<Route> pull_request;
+  /// A pull request with a ciflow label. Only for a job that a plain pull request does not always start.
+  std::optional<Route> ciflow;
+  /// A push of a branch. Only for a job that such a push starts for some changed files and not for others.
+  std::optional<Route> push;
+  /// Whether any event at all may start it.
+  bool may_run = false;
+  /// Under all the events that may start it.
+  Footprint footprint;
+};
+
+struct WorkflowReach {
+  std::vector<LabelUse> labels;
+  /// In the order of `Workflow::jobs`; empty for a workflow that is not runnable.
+  std::vector<JobReach> jobs;
+};
+
+struct JobUse {
+  const JobReach* job = nullptr;
+  const FileUse* use = nullptr;
+};
+
+/// Which events reach which jobs, and which jobs reach which files. Safe to share between threads.
+class Reach {
+ public:
+  Reach(const Simulator& simulator, const Footprints& footprints) : simulator_(simulator), footprints_(footprints) {}
+
+  const WorkflowReach& of(const Workflow& workflow) const;
+  const JobReach& of(JobRef job) const { return of(*job.workflow).jobs[job.job->index]; }
+  /// The top-level jobs of all workflows, and those of a reusable workflow that nothing here calls.
+  const std::vector<const JobReach*>& jobs() const;
+
+  /// Each job that uses a file under some event, with its strongest use. The file need not exist.
+  std::vector<JobUse> users(std::string_view file) const;
+  /// Each job that runs an uninterpreted script which names or imports the file, with its use of that script.
+  std::vector<JobUse> mentioners(std::string_view file) const;
+
+  /// The fewest labels, and then those that start the fewest jobs, with which a pull request starts one of `jobs`.
+  /// Empty when none can.
+  Strings labels_to_start(const Event& pull_request, std::span<const JobRef> jobs) const;
+
+ private:
+  using Index = TextMap<std::vector<JobUse>>;
+
+  std::size_t jobs_started_by(const std::string& label) const;
+
+  const Simulator& simulator_;
+  const Footprints& footprints_;
+  Memo<const Workflow*, WorkflowReach> workflows_;
+  Lazy<std::vector<const JobReach*>> jobs_;
+  Lazy<Index> users_;
+  Lazy<Index> mentioners_;
+  Memo<std::string, std::size_t> label_costs_;
+};
+
+}  // namespace willrun
