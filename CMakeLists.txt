@@ -16,6 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 add_subdirectory(lib)
+willrun_module(rules rules USES analysis)
 
 if(WILLRUN_TESTS)
   enable_testing()

@@ -6,12 +6,12 @@ namespace {
 void check_validity(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     for (const Problem& problem : workflow.problems) {
-      out.push_back({.severity = problem.severity,
-                     .span = problem.span ? problem.span : Span::of(*workflow.file),
-                     .message = problem.message,
-                     .help = problem.help.empty() ? "correct this; until then GitHub starts no job from the file"
-                                                  : problem.help,
-                     .identity = problem.message});
+      out.push_back(
+          {.severity = problem.severity,
+           .span = problem.span ? problem.span : Span::of(*workflow.file),
+           .message = problem.message,
+           .help = problem.help.empty() ? "correct this; until then GitHub starts no job from the file" : problem.help,
+           .identity = problem.message});
     }
   }
 }
@@ -21,12 +21,14 @@ void check_validity(const Analysis& repo, Findings& out) {
 const Rule invalid_workflow{
     .name = "invalid-workflow",
     .summary = "GitHub would refuse the file, or it is past a stated limit",
-    .what = "An error for broken YAML, a wrong shape, a duplicate or merge key, a cycle or unknown job in `needs`, a "
-            "malformed expression or pattern, a context used where it is not available, and a missing or undeclared "
-            "input of a local reusable workflow. A key that willrun does not know is only a warning, because GitHub "
-            "may have added it.",
-    .why = "GitHub starts no job from a file that it refuses, nor from the workflows that call it, and a pull request "
-           "may show nothing at all. The other workflows are still analyzed.",
+    .what =
+        "An error for broken YAML, a wrong shape, a duplicate or merge key, a cycle or unknown job in `needs`, a "
+        "malformed expression or pattern, a context used where it is not available, and a missing or undeclared "
+        "input of a local reusable workflow. A key that willrun does not know is only a warning, because GitHub "
+        "may have added it.",
+    .why =
+        "GitHub starts no job from a file that it refuses, nor from the workflows that call it, and a pull request "
+        "may show nothing at all. The other workflows are still analyzed.",
     .fix = "Correct the line that the finding points at.",
     .example = {{".github/workflows/ci.yml", R"(on: pull_request
 jobs:

@@ -61,7 +61,8 @@ std::optional<std::string> admitted_name(const Filter& filter, const std::string
   if (admits(filter, preferred) == Verdict::yes) return preferred;
   static const Regex character_class(R"(\[(.)[^\]]*\])");
   for (const Pattern& pattern : filter.patterns) {
-    std::string name = replace_all(replace_all(character_class.replace(pattern.text, "\\1", true), "**", "*"), "*", "1");
+    std::string name =
+        replace_all(replace_all(character_class.replace(pattern.text, "\\1", true), "**", "*"), "*", "1");
     std::erase_if(name, [](char c) { return contains("+?\\", c); });
     if (admits(filter, name) == Verdict::yes) return name;
   }
@@ -76,7 +77,8 @@ std::vector<Event> general_events(const Simulator& simulator, const Workflow& wo
     for (const std::string& ref : general_refs(trigger)) {
       for (const std::string& base : has_base ? admitted_shapes(trigger.branches) : Strings{""}) {
         for (const std::string& action : general_actions(trigger)) {
-          events.push_back(simulator.completed({.name = name, .action = action, .ref = ref, .base = base, .general = true}));
+          events.push_back(
+              simulator.completed({.name = name, .action = action, .ref = ref, .base = base, .general = true}));
         }
       }
     }

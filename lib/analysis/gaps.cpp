@@ -70,7 +70,8 @@ class GapFinder {
     components_.emplace();
     for (const JobReach* job : repo_.reach().jobs()) {
       for (const FileUse& use : job->footprint.uses) {
-        if (use.kind == UseKind::tests && use.certainty >= Certainty::conditional && !job->job.workflow->only_called()) {
+        if (use.kind == UseKind::tests && use.certainty >= Certainty::conditional &&
+            !job->job.workflow->only_called()) {
           components_->emplace_back(tested_component(use.path), JobUse{job, &use});
         }
       }

@@ -22,8 +22,9 @@ std::string inferred_repository(const JobGraph& graph) {
     for (const int side : {0, 1}) {
       const std::string& key = node.operands[side].reference.key;
       const std::string text = node.operands[1 - side].value.text();
-      const bool is_name = is_listed(key, "github.repository github.event.repository.full_name "
-                                          "github.event.pull_request.head.repo.full_name");
+      const bool is_name = is_listed(key,
+                                     "github.repository github.event.repository.full_name "
+                                     "github.event.pull_request.head.repo.full_name");
       if (is_name && contains(text, '/')) ++names[text];
       if (key == "github.repository_owner" && !text.empty()) ++owners[text];
     }

@@ -38,7 +38,8 @@ std::optional<LabelUse::Kind> label_source(const expr::Node& operand) {
   return kind;
 }
 
-void add_compared_labels(const expr::Node& node, const yaml::Node& scalar, const Job& job, std::vector<LabelUse>& uses) {
+void add_compared_labels(const expr::Node& node, const yaml::Node& scalar, const Job& job,
+                         std::vector<LabelUse>& uses) {
   const bool compares = node.kind == expr::Node::Kind::equal || node.kind == expr::Node::Kind::not_equal ||
                         is_one_of(node.function, {"contains", "startswith"});
   if (!compares) return;
@@ -50,7 +51,8 @@ void add_compared_labels(const expr::Node& node, const yaml::Node& scalar, const
     const expr::Value value = expr::evaluate(other, nothing).value;
     for (const expr::Value& label : value.items().empty() ? std::span(&value, 1) : value.items()) {
       if (label.kind() != expr::Value::Kind::string || !label.is_known() || label.text().empty()) continue;
-      uses.push_back({*kind, std::string(trim(label.text(), "\"")), scalar.scalar.locate(other.offset, other.length), &job});
+      uses.push_back(
+          {*kind, std::string(trim(label.text(), "\"")), scalar.scalar.locate(other.offset, other.length), &job});
     }
   }
 }

@@ -24,7 +24,7 @@ std::vector<JobPlan> plan_called_jobs(const JobGraph& graph, const Job& caller, 
     const auto verdict = [&](const Instance& instance) {
       return both(instance.row.certain ? Verdict::yes : Verdict::maybe, instance.callee->decision(job).runs);
     };
-    for (const Instance& instance : run && limit != Verdict::no ? run->instances(caller) : std::span<const Instance>()) {
+    for (const Instance& instance : run&& limit != Verdict::no ? run->instances(caller) : std::span<const Instance>()) {
       if (instance.callee && (!best || verdict(instance) > verdict(*best))) best = &instance;
     }
     jobs.push_back(plan_job(graph, job, best ? best->callee.get() : nullptr, limit, budget));

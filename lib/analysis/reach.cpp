@@ -23,7 +23,8 @@ Strings label_names(const std::vector<LabelUse>& uses, bool of_tags) {
 std::vector<Event> pull_request_examples(const Trigger& trigger, const Strings& labels, const Settings& settings) {
   Event plain = ordinary_pull_request();
   plain.name = trigger.event;
-  const auto base = trigger.branches ? admitted_name(*trigger.branches, settings.default_branch) : settings.default_branch;
+  const auto base =
+      trigger.branches ? admitted_name(*trigger.branches, settings.default_branch) : settings.default_branch;
   if (!base) return {};
   plain.base = *base;
   std::vector<Event> examples;
@@ -67,7 +68,9 @@ class Explorer {
   }
 
  private:
-  Run& start(Event event) { return runs_.emplace_back(simulator_, workflow_, events_.emplace_back(simulator_.completed(std::move(event)))); }
+  Run& start(Event event) {
+    return runs_.emplace_back(simulator_, workflow_, events_.emplace_back(simulator_.completed(std::move(event))));
+  }
 
   std::optional<Route> route_in(Run& run, const Job& job, const Event& cause) {
     const Decision& decision = run.decision(job);
@@ -158,7 +161,8 @@ const std::vector<const JobReach*>& Reach::jobs() const {
     const JobGraph& graph = simulator_.graph();
     std::vector<const Workflow*> largest_first;
     for (const Workflow& workflow : graph.workflows()) largest_first.push_back(&workflow);
-    std::ranges::stable_sort(largest_first, std::greater(), [](const Workflow* workflow) { return workflow->jobs.size(); });
+    std::ranges::stable_sort(largest_first, std::greater(),
+                             [](const Workflow* workflow) { return workflow->jobs.size(); });
     parallel_for(largest_first.size(), [&](std::size_t index) { of(*largest_first[index]); });
     std::vector<const JobReach*> all;
     for (const Workflow& workflow : graph.workflows()) {
@@ -191,7 +195,8 @@ std::vector<JobUse> Reach::users(std::string_view file) const {
     }
     if (key.empty()) break;
   }
-  std::ranges::stable_sort(found, [](auto& left, auto& right) { return left.job->job.job->span < right.job->job.job->span; });
+  std::ranges::stable_sort(found,
+                           [](auto& left, auto& right) { return left.job->job.job->span < right.job->job.job->span; });
   return found;
 }
 
@@ -242,8 +247,10 @@ Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef
   };
   if (candidates.empty() || start_one({})) return {};
   Strings enough;
-  std::ranges::copy_if(candidates, std::back_inserter(enough), [&](const std::string& label) { return start_one({label}); });
-  if (enough.size() > 1) return {*std::ranges::min_element(enough, {}, [&](auto& label) { return jobs_started_by(label); })};
+  std::ranges::copy_if(candidates, std::back_inserter(enough),
+                       [&](const std::string& label) { return start_one({label}); });
+  if (enough.size() > 1)
+    return {*std::ranges::min_element(enough, {}, [&](auto& label) { return jobs_started_by(label); })};
   if (!enough.empty()) return enough;
   constexpr std::size_t most_paired = 12;
   candidates.resize(std::min(candidates.size(), most_paired));

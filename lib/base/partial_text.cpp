@@ -67,8 +67,8 @@ std::string either_text(std::string_view left, std::string_view right) {
   if (left == right) return std::string(left);
   const auto start = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
   std::size_t end = 0;
-  while (end < std::min(left.size(), right.size()) - start && left.rbegin()[static_cast<std::ptrdiff_t>(end)] ==
-                                                                  right.rbegin()[static_cast<std::ptrdiff_t>(end)]) {
+  while (end < std::min(left.size(), right.size()) - start &&
+         left.rbegin()[static_cast<std::ptrdiff_t>(end)] == right.rbegin()[static_cast<std::ptrdiff_t>(end)]) {
     ++end;
   }
   return std::string(without_suffix(left.substr(0, start), unknown_text))

@@ -78,7 +78,8 @@ void run_action(Recorder& recorder, const Uses& uses, std::span<const InputValue
   const std::string_view name = after(uses.repository, '/');
   if (contains(name, "download") || name == "cache") recorder.may_create(input_text(inputs, "path"));
   if (is_listed(name, "paths-filter changed-files")) return;
-  if (is_listed(uses.repository, "docker/build-push-action depot/build-push-action")) build_with_action(recorder, inputs, step);
+  if (is_listed(uses.repository, "docker/build-push-action depot/build-push-action"))
+    build_with_action(recorder, inputs, step);
   for (const ActionRow& row : action_rows) {
     if (row.action == uses.repository) run_row(recorder, row, inputs, step);
   }
@@ -90,10 +91,12 @@ void run_action(Recorder& recorder, const Uses& uses, std::span<const InputValue
       read_named_paths(recorder, Excerpt::computed(input.text, input.span), call, false);
       continue;
     }
-    const bool pins_tools = input.name.ends_with("version-file") || is_listed(input.name, "environment-file requirements");
+    const bool pins_tools =
+        input.name.ends_with("version-file") || is_listed(input.name, "environment-file requirements");
     for (const std::string_view word : split_words(input.text, " \n,")) {
       const std::string_view value = trim(contains(word, '=') ? after(word, '=') : word, "\"'");
-      if (contains_any(value, "./")) read_path_or_glob(recorder, call, value, {pins_tools ? UseKind::installs : UseKind::reads});
+      if (contains_any(value, "./"))
+        read_path_or_glob(recorder, call, value, {pins_tools ? UseKind::installs : UseKind::reads});
     }
   }
 }

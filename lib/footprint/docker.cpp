@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::string_view docker_valued_options =
     "-f --file -t --tag --build-arg --target --platform --cache-from --cache-to --label --secret --output -o --network "
-    "--progress --builder --build-context --iidfile --ssh -e --env --env-file -v --volume -w --workdir --name -u --user "
+    "--progress --builder --build-context --iidfile --ssh -e --env --env-file -v --volume -w --workdir --name -u "
+    "--user "
     "--gpus --shm-size --entrypoint -p --mount --device --cap-add --security-opt --ipc --ulimit --add-host --tmpfs";
 
 /// Follows a Dockerfile's instructions for the files that they copy and run.
@@ -35,15 +36,18 @@ class ImageBuild {
     const std::string keyword = to_upper(words.front());
     call_.span = line.span();
     if (keyword == "FROM") directory_ = "/";
-    if (keyword == "WORKDIR") directory_ = contains(words[1], '$') ? std::string(unknown_text) : path::join(directory_, words[1]);
+    if (keyword == "WORKDIR")
+      directory_ = contains(words[1], '$') ? std::string(unknown_text) : path::join(directory_, words[1]);
     if ((keyword == "COPY" || keyword == "ADD") && !contains(line.text(), "--from")) {
       for (const std::string_view source : std::span(words).subspan(1, words.size() - 2)) copy(source, words.back());
     }
     if (keyword == "RUN" && has_sources_) {
-      const auto command = std::ranges::find_if(words.begin() + 1, words.end(), [](auto word) { return !word.starts_with("--"); });
+      const auto command =
+          std::ranges::find_if(words.begin() + 1, words.end(), [](auto word) { return !word.starts_with("--"); });
       if (command == words.end()) return;
       const auto offset = static_cast<std::size_t>(command->data() - line.text().data());
-      recorder_.shell().run_bash(line.slice(offset, line.text().size() - offset), {.directory = directory_, .certain = false});
+      recorder_.shell().run_bash(line.slice(offset, line.text().size() - offset),
+                                 {.directory = directory_, .certain = false});
     }
   }
 
@@ -77,9 +81,12 @@ void run_compose(Recorder& recorder, const Call& call) {
       for (const yaml::Pair& service : recorder.footprints().document(file->path)["services"].pairs) {
         const yaml::Node& build = service.value["build"];
         if (build.is_null()) continue;
-        const Call at{.directory = std::string(path::parent(path::join(call.directory, name))), .span = build.span, .certain = false};
+        const Call at{.directory = std::string(path::parent(path::join(call.directory, name))),
+                      .span = build.span,
+                      .certain = false};
         const std::string& context = build.is_scalar() ? build.text() : build["context"].text();
-        const auto dockerfile = recorder.locate_file(at, path::join(context, build.find("dockerfile") ? build["dockerfile"].text() : "Dockerfile"));
+        const auto dockerfile = recorder.locate_file(
+            at, path::join(context, build.find("dockerfile") ? build["dockerfile"].text() : "Dockerfile"));
         if (dockerfile) build_image(recorder, at, *dockerfile, context);
       }
     });
@@ -120,7 +127,8 @@ void build_image(Recorder& recorder, const Call& call, const Located& dockerfile
   in_context.directory = path::join(call.directory, context);
   const Usage usage{.kind = UseKind::executes, .phrase = "builds `{}`"};
   recorder.use(call, dockerfile, usage);
-  if (const auto ignore = recorder.locate_file(in_context, ".dockerignore")) recorder.use(call, *ignore, {.implied = true});
+  if (const auto ignore = recorder.locate_file(in_context, ".dockerignore"))
+    recorder.use(call, *ignore, {.implied = true});
   const Workspace::Mounts mounts = recorder.shell().workspace().mounts();
   recorder.follow(call, dockerfile, usage, [&] { ImageBuild(recorder, in_context).run(*file); });
   recorder.shell().workspace().restore(mounts);
@@ -133,7 +141,8 @@ void run_docker(Recorder& recorder, const Call& call) {
   if (is_listed(operands.front(), "run exec")) return run_container(recorder, call);
   if (!has(operands, "build")) return;
   const std::string& context = operands.back();
-  const auto dockerfile = recorder.locate_file(call, call.option("-f --file").value_or(path::join(context, "Dockerfile")));
+  const auto dockerfile =
+      recorder.locate_file(call, call.option("-f --file").value_or(path::join(context, "Dockerfile")));
   if (dockerfile) build_image(recorder, call, *dockerfile, context);
 }
 

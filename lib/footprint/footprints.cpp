@@ -60,7 +60,8 @@ void Footprints::collect(Run& run, const Job& job, const Chain& calls, bool cert
     const Chain longer = calls.then({job.uses->span, fmt::format("calls `{}`", callee.workflow().path())});
     for (const Job& inner : callee.workflow().jobs) {
       const Verdict runs = callee.decision(inner).runs;
-      if (runs != Verdict::no) collect(callee, inner, longer, certain && instance.row.certain && runs == Verdict::yes, into);
+      if (runs != Verdict::no)
+        collect(callee, inner, longer, certain && instance.row.certain && runs == Verdict::yes, into);
     }
   }
 }

@@ -40,7 +40,8 @@ class MakeRun {
       for (const std::string_view name : split_words(names)) {
         const auto included = recorder_.locate_file(call_, name);
         if (!included) continue;
-        recorder_.use({.span = include.span(), .certain = call_.certain}, *included, {UseKind::sources, "includes `{}`"});
+        recorder_.use({.span = include.span(), .certain = call_.certain}, *included,
+                      {UseKind::sources, "includes `{}`"});
         load(*included);
       }
     }
@@ -49,7 +50,8 @@ class MakeRun {
   std::string default_target() {
     if (variables_.contains(".DEFAULT_GOAL")) return expand("$(.DEFAULT_GOAL)");
     for (const Makefile::Rule& rule : makefiles_.front()->rules) {
-      if (!rule.targets.starts_with('.') && !contains(rule.targets, '%')) return std::string(before(expand(rule.targets), ' '));
+      if (!rule.targets.starts_with('.') && !contains(rule.targets, '%'))
+        return std::string(before(expand(rule.targets), ' '));
     }
     return {};
   }
@@ -67,7 +69,8 @@ class MakeRun {
         open += contains("({", text[at]) ? 1 : contains(")}", text[at]) ? -1 : 0;
       }
       const auto found = variables_.find(at > start ? text.substr(start + 1, at - start - 1) : text.substr(at, 1));
-      const bool followed = found != variables_.end() && depth < limits::shell_call_depth && ++expansions_ < limits::shell_loop_turns;
+      const bool followed =
+          found != variables_.end() && depth < limits::shell_call_depth && ++expansions_ < limits::shell_loop_turns;
       result += followed ? expand(found->second, depth + 1) : std::string(unknown_text);
       if (result.size() > limits::value_bytes) return std::string(unknown_text);
     }
@@ -113,7 +116,8 @@ class MakeRun {
 
 void run_make(Recorder& recorder, const Call& call) {
   Call inside = call;
-  for (const std::string& folder : call.options("-C --directory")) inside.directory = path::join(inside.directory, folder);
+  for (const std::string& folder : call.options("-C --directory"))
+    inside.directory = path::join(inside.directory, folder);
   const auto named = call.option("-f --file --makefile");
   for (const std::string& name : named ? Strings{*named} : Strings{"GNUmakefile", "makefile", "Makefile"}) {
     const auto file = recorder.locate_file(inside, name);

@@ -56,7 +56,8 @@ Makefile parse_makefile(const SourceFile& file) {
     } else if (is_listed(keyword, "ifeq ifneq ifdef ifndef endif else")) {
       conditions += keyword == "endif" ? -1 : keyword == "else" ? 0 : 1;
     } else if (is_listed(keyword, "include -include sinclude")) {
-      makefile.includes.push_back(Excerpt::computed(std::string(line.substr(keyword.size())), source.locate(start, written.size())));
+      makefile.includes.push_back(
+          Excerpt::computed(std::string(line.substr(keyword.size())), source.locate(start, written.size())));
     } else if (separator != line.npos) {
       const std::size_t equals = line.find_first_not_of(':', separator);
       in_rule = equals == line.npos || line[equals] != '=';

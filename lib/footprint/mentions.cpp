@@ -36,7 +36,8 @@ Strings mentioned_files(const Tree& tree, const SourceFile& script) {
     if (is_python && (line.starts_with("import ") || line.starts_with("from "))) {
       for (const std::string& module : imported_modules(line)) {
         // The first part may name the installed package that the repository is.
-        for (const std::string_view name : {std::string_view(module), after(module, '/')}) consider(std::string(name) + ".py");
+        for (const std::string_view name : {std::string_view(module), after(module, '/')})
+          consider(std::string(name) + ".py");
       }
     } else if (contains_any(line, "\"'") && !line.starts_with('#')) {
       for (const std::string_view word : split_words(line, " \t\"'`(),=[]{}")) {

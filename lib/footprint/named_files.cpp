@@ -17,8 +17,9 @@ constexpr std::string_view programs_that_take_folders =
     "codespell yamllint rubocop";
 
 bool names_output_or_exclusion(std::string_view option) {
-  return option.starts_with('-') && (option == "-o" || contains(option, "out") || contains(option, "ignore") ||
-                                     contains(option, "exclude") || contains(option, "dest") || contains(option, "skip"));
+  return option.starts_with('-') &&
+         (option == "-o" || contains(option, "out") || contains(option, "ignore") || contains(option, "exclude") ||
+          contains(option, "dest") || contains(option, "skip"));
 }
 
 bool looks_like_path(std::string_view word) {
@@ -55,7 +56,8 @@ void read_arguments(Recorder& recorder, const Call& call) {
   const bool ends_with_destination = is_listed(program, "cp mv rsync install scp copy copy-item");
   for (std::size_t index = 1; index < call.words.size() - (ends_with_destination ? 1 : 0); ++index) {
     std::string_view word = call.words[index];
-    if (names_output_or_exclusion(contains(word, '=') ? before(word, '=') : std::string_view(call.words[index - 1]))) continue;
+    if (names_output_or_exclusion(contains(word, '=') ? before(word, '=') : std::string_view(call.words[index - 1])))
+      continue;
     if (contains(word, '=')) word = after(word, '=');
     if (word.starts_with('-') || !(takes_folders || looks_like_path(word))) continue;
     if (const auto target = recorder.locate(call, without_prefix(word, "@"))) recorder.use(call, *target, {});

@@ -42,7 +42,8 @@ bool run_package_script(Recorder& recorder, const Call& call, const std::string&
 
 void run_package_manager(Recorder& recorder, const Call& call) {
   const auto in_other_packages = [](const std::string& word) {
-    return is_listed(before(word, '='), "-g --global -w --workspace --workspaces -r --recursive -F --filter workspace workspaces");
+    return is_listed(before(word, '='),
+                     "-g --global -w --workspace --workspaces -r --recursive -F --filter workspace workspaces");
   };
   if (std::ranges::any_of(call.words, in_other_packages)) return;
   const Strings operands = call.operands(package_folder_options);

@@ -53,8 +53,9 @@ struct Launcher {
 };
 
 constexpr auto launchers = std::to_array<Launcher>({
-    {"uv", "run", "--with --with-requirements --with-editable --python -p --group --extra --project --package "
-                  "--directory --env-file --only-group --no-group --index"},
+    {"uv", "run",
+     "--with --with-requirements --with-editable --python -p --group --extra --project --package "
+     "--directory --env-file --only-group --no-group --index"},
     {"uvx", "", "--from --with --python -p"},
     {"poetry pdm hatch pipenv pixi rye", "run", "-e --environment"},
     {"bundle composer", "exec", ""},
@@ -79,7 +80,8 @@ std::string program_name(std::string_view word) {
 
 /// Returns whether the call launches another command.
 bool launch(Recorder& recorder, const Call& call, std::string_view program) {
-  const auto* row = std::ranges::find_if(launchers, [&](auto& launcher) { return is_listed(program, launcher.programs); });
+  const auto* row =
+      std::ranges::find_if(launchers, [&](auto& launcher) { return is_listed(program, launcher.programs); });
   if (row == launchers.end()) return false;
   bool after_subcommand = row->subcommands.empty();
   for (std::size_t index = 1; index < call.words.size(); ++index) {
@@ -95,7 +97,8 @@ bool launch(Recorder& recorder, const Call& call, std::string_view program) {
     } else if (after_subcommand) {
       Call launched = call.from(index);
       if (path::extension(word) == ".py") launched.words.insert(launched.words.begin(), "python");
-      if (const auto directory = call.option("--directory")) launched.directory = path::join(call.directory, *directory);
+      if (const auto directory = call.option("--directory"))
+        launched.directory = path::join(call.directory, *directory);
       run_in_shell(recorder, launched);
       return true;
     } else if (!(after_subcommand = is_listed(word, row->subcommands))) {
@@ -109,7 +112,8 @@ void run_interpreter(Recorder& recorder, const Call& call, std::string_view prog
   const auto* row = std::ranges::find_if(interpreters, [&](auto& each) { return is_listed(program, each.programs); });
   if (row == interpreters.end() || (program == "go" && !has(call.words, "run"))) return;
   // With inline code, the arguments are data.
-  if (std::ranges::any_of(call.words, [](auto& word) { return is_listed(word, "-e -p -pe -pi -ne -c --check"); })) return;
+  if (std::ranges::any_of(call.words, [](auto& word) { return is_listed(word, "-e -p -pe -pi -ne -c --check"); }))
+    return;
   for (const std::string& word : call.operands()) {
     if (!is_listed(path::extension(word), row->extensions)) continue;
     if (const auto script = recorder.locate(call, word)) recorder.execute(call, *script);
@@ -118,7 +122,8 @@ void run_interpreter(Recorder& recorder, const Call& call, std::string_view prog
 }
 
 void note_created_files(Recorder& recorder, const Call& call, std::string_view program) {
-  if (is_listed(program, "tar unzip 7z rsync patch") || (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
+  if (is_listed(program, "tar unzip 7z rsync patch") ||
+      (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
     recorder.may_create("");
   }
   if (!is_listed(program, "cp mv ln install curl wget git mkdir touch tee docker aws gh python virtualenv uv")) return;

@@ -40,7 +40,8 @@ std::optional<PytestConfig> read_pytest_config(const Tree& tree, const std::stri
   const auto from_root = [&](std::string_view word) { return path::join(path::parent(path), word); };
   for (const std::string& word : (*settings)["testpaths"]) {
     if (contains(word, '*')) {
-      for (const Entry* entry : tree.matching(Glob::shell_style(from_root(word)))) config.testpaths.push_back(entry->path);
+      for (const Entry* entry : tree.matching(Glob::shell_style(from_root(word))))
+        config.testpaths.push_back(entry->path);
     } else if (const auto resolved = tree.resolve(from_root(word))) {
       config.testpaths.push_back(*resolved);
     }

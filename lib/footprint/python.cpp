@@ -26,7 +26,8 @@ bool run_own_module(Recorder& recorder, const Call& call, const std::string& mod
 void run_module(Recorder& recorder, Call call) {
   std::string& module = call.words.front();
   if (module == "unittest") return run_unittest(recorder, call);
-  if (!is_listed(module, "pip pytest build") && run_own_module(recorder, call, module)) return read_arguments(recorder, call);
+  if (!is_listed(module, "pip pytest build") && run_own_module(recorder, call, module))
+    return read_arguments(recorder, call);
   if (module == "build") module = "pyproject-build";
   if (module.starts_with("torch.distributed.")) module = "torchrun";
   run_program(recorder, call);
@@ -39,7 +40,8 @@ void install_requirements(Recorder& recorder, const Call& call, std::string_view
   recorder.use(call, *target, {UseKind::installs});
   for (int line = 1; line <= file->line_count(); ++line) {
     const std::string_view text = trim(file->line_text(line));
-    if (!text.starts_with("-r") && !text.starts_with("-c") && !text.starts_with("--req") && !text.starts_with("--con")) continue;
+    if (!text.starts_with("-r") && !text.starts_with("-c") && !text.starts_with("--req") && !text.starts_with("--con"))
+      continue;
     const auto words = split_words(before(text, '#'), " \t=");
     const Call nested{.directory = std::string(path::parent(path::join(call.directory, name))),
                       .span = Span::of(*file, file->line_start(line), file->line_text(line).size()),
@@ -62,7 +64,8 @@ void install_project(Recorder& recorder, const Call& call, std::string_view fold
 void run_python(Recorder& recorder, const Call& call) {
   for (std::size_t index = 1; index < call.words.size(); ++index) {
     const std::string& word = call.words[index];
-    if (word == "-c" || word == "-") return read_arguments(recorder, call.from(std::min(index + 1, call.words.size() - 1)));
+    if (word == "-c" || word == "-")
+      return read_arguments(recorder, call.from(std::min(index + 1, call.words.size() - 1)));
     if (word == "-m" && index + 1 < call.words.size()) return run_module(recorder, call.from(index + 1));
     if (word.starts_with("-m") && word.size() > 2) {
       Call module = call.from(index);
@@ -82,9 +85,11 @@ void run_python(Recorder& recorder, const Call& call) {
 }
 
 void run_pip(Recorder& recorder, const Call& call) {
-  if (std::ranges::none_of(call.words, [](auto& word) { return is_listed(word, "install wheel download sync"); })) return;
+  if (std::ranges::none_of(call.words, [](auto& word) { return is_listed(word, "install wheel download sync"); }))
+    return;
   Strings files = call.options("-r --requirement --requirements -c --constraint");
-  const Strings operands = call.operands("-r --requirement -c --constraint -f --find-links -w --wheel-dir -t --target -d");
+  const Strings operands =
+      call.operands("-r --requirement -c --constraint -f --find-links -w --wheel-dir -t --target -d");
   for (const std::string& word : call.words) {
     if (word.starts_with("-r") && word.size() > 2) files.push_back(word.substr(2));
     // `-Ur FILE`, and the files that `uv pip sync` takes.

@@ -45,7 +45,8 @@ void run_pytest(Recorder& recorder, const Call& call) {
   std::vector<Located> targets;
   for (const std::string& operand : operands) {
     if (auto target = recorder.locate(call, operand.substr(0, operand.find("::")))) {
-      if (target->path.empty() || recorder.tree().is_directory(target->path) || path::extension(target->path) == ".py") {
+      if (target->path.empty() || recorder.tree().is_directory(target->path) ||
+          path::extension(target->path) == ".py") {
         targets.push_back(std::move(*target));
       }
     } else if (!is_known(operand) && contains(known_prefix(operand), '/')) {
@@ -71,9 +72,12 @@ void run_pytest(Recorder& recorder, const Call& call) {
       pattern.ignored.push_back(target->path);
     }
   }
-  const auto names_tests = [](const std::string& word) { return !is_known(word) || contains_any(word, "/.") || contains(word, "test"); };
+  const auto names_tests = [](const std::string& word) {
+    return !is_known(word) || contains_any(word, "/.") || contains(word, "test");
+  };
   const auto here = recorder.locate_folder(call, ".");
-  if (targets.empty() && here && std::ranges::none_of(operands, [&](auto& word) { return is_known(word) && names_tests(word); })) {
+  if (targets.empty() && here &&
+      std::ranges::none_of(operands, [&](auto& word) { return is_known(word) && names_tests(word); })) {
     // An unknown operand may be an option, or the tests to run instead.
     const bool guessed = here->guessed || std::ranges::any_of(operands, names_tests);
     if (config && path::parent(config->path) == here->path) {

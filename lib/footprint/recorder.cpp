@@ -24,11 +24,16 @@ Call call_of(const shell::FileAccess& file) {
 
 std::string_view default_phrase(UseKind kind) {
   switch (kind) {
-    case UseKind::installs: return "installs from `{}`";
-    case UseKind::tests: return "runs the tests in `{}`";
-    case UseKind::sources: return "sources `{}`";
-    case UseKind::executes: return "runs `{}`";
-    case UseKind::reads: break;
+    case UseKind::installs:
+      return "installs from `{}`";
+    case UseKind::tests:
+      return "runs the tests in `{}`";
+    case UseKind::sources:
+      return "sources `{}`";
+    case UseKind::executes:
+      return "runs `{}`";
+    case UseKind::reads:
+      break;
   }
   return "reads `{}`";
 }
@@ -113,7 +118,8 @@ void Recorder::follow(const Call& call, const Located& target, const Usage& usag
 }
 
 void Recorder::execute(const Call& call, const Located& target) {
-  const SourceFile* file = tree().is_file(target.path) && is_windows_script(target.path) ? tree().read(target.path) : nullptr;
+  const SourceFile* file =
+      tree().is_file(target.path) && is_windows_script(target.path) ? tree().read(target.path) : nullptr;
   if (file) {
     follow(call, target, {UseKind::executes}, [&] {
       // We do not follow its control flow, so the whole file is one site.

@@ -27,8 +27,9 @@ constexpr std::string_view gradle_files =
 constexpr std::string_view python_project = "pyproject.toml setup.py";
 
 constexpr auto tool_rows = std::to_array<ToolRow>({
-    {"cargo cross", "build b check c test t run r bench clippy doc nextest llvm-cov tarpaulin fetch metadata package "
-                    "publish udeps hack miri msrv ndk zigbuild rustc vendor",
+    {"cargo cross",
+     "build b check c test t run r bench clippy doc nextest llvm-cov tarpaulin fetch metadata package "
+     "publish udeps hack miri msrv ndk zigbuild rustc vendor",
      "Cargo.toml Cargo.lock", "rust-toolchain.toml rust-toolchain .cargo/config.toml", "--manifest-path -C", true},
     {"cargo", "fmt", "", "Cargo.toml rustfmt.toml .rustfmt.toml rust-toolchain.toml", "--manifest-path", true},
     {"cargo", "clippy", "", "clippy.toml .clippy.toml", "--manifest-path", true},
@@ -38,16 +39,19 @@ constexpr auto tool_rows = std::to_array<ToolRow>({
     {"go", "build test vet run generate mod list", "go.mod go.sum", "go.work", "-C", true},
     {"golangci-lint", "run", ".golangci.yml .golangci.yaml .golangci.toml", "go.mod", "", true},
     {"goreleaser", "", ".goreleaser.yml .goreleaser.yaml", "go.mod"},
-    {"gradle gradlew", "", gradle_files, "gradle.properties gradle/wrapper/gradle-wrapper.properties", "-p --project-dir"},
+    {"gradle gradlew", "", gradle_files, "gradle.properties gradle/wrapper/gradle-wrapper.properties",
+     "-p --project-dir"},
     {"mvn mvnw", "", "pom.xml", ".mvn/wrapper/maven-wrapper.properties .mvn/maven.config", "-f --file"},
     {"sbt", "", "build.sbt", "project/plugins.sbt project/build.properties"},
-    {"npm", "ci install i clean-install", "package.json package-lock.json npm-shrinkwrap.json", ".npmrc", "--prefix", true},
+    {"npm", "ci install i clean-install", "package.json package-lock.json npm-shrinkwrap.json", ".npmrc", "--prefix",
+     true},
     {"yarn", "- install", "package.json yarn.lock", ".yarnrc.yml .yarnrc", "--cwd", true},
     {"pnpm", "install i", "package.json pnpm-lock.yaml", "pnpm-workspace.yaml .npmrc", "-C --dir", true},
     {"bun", "install i ci", "package.json bun.lock bun.lockb", "bunfig.toml", "--cwd", true},
     {"deno", "task test install check", "deno.json deno.jsonc deno.lock", ""},
     {"tsc", "", "", "tsconfig.json", "", true},
-    {"eslint", "", "", "eslint.config.js eslint.config.mjs .eslintrc.js .eslintrc.json .eslintrc.cjs .eslintrc", "", true},
+    {"eslint", "", "", "eslint.config.js eslint.config.mjs .eslintrc.js .eslintrc.json .eslintrc.cjs .eslintrc", "",
+     true},
     {"jest", "", "", "jest.config.js jest.config.ts"},
     {"vitest", "", "", "vitest.config.ts vitest.config.js vitest.config.mts"},
     {"prettier", "", "", ".prettierrc .prettierrc.json .prettierrc.js .prettierignore", "", true},
@@ -75,7 +79,8 @@ constexpr auto tool_rows = std::to_array<ToolRow>({
     {"composer", "install update", "composer.json composer.lock", "", "-d --working-dir"},
     {"phpunit", "", "", "phpunit.xml phpunit.xml.dist"},
     {"phpstan", "", "", "phpstan.neon phpstan.neon.dist"},
-    {"dotnet", "build test restore publish pack run", "", "global.json Directory.Build.props Directory.Packages.props", "", true},
+    {"dotnet", "build test restore publish pack run", "", "global.json Directory.Build.props Directory.Packages.props",
+     "", true},
     {"flutter dart", "pub build test", "pubspec.yaml pubspec.lock", ""},
     {"mix", "", "mix.exs mix.lock", ""},
     {"zig", "build", "build.zig build.zig.zon", ""},
@@ -118,8 +123,9 @@ void use_row(Recorder& recorder, const Call& call, std::string_view program, con
       for (std::string_view above = folder->path;; above = path::parent(above)) {
         if (const std::string file = path::join(above, name); recorder.tree().is_file(file)) {
           if (nearest || name == "Cargo.toml" || name == "package.json") {
-            recorder.use(call, {file, folder->guessed},
-                         {.kind = nearest ? kind : UseKind::reads, .phrase = phrase, .implied = true, .guessed = !nearest});
+            recorder.use(
+                call, {file, folder->guessed},
+                {.kind = nearest ? kind : UseKind::reads, .phrase = phrase, .implied = true, .guessed = !nearest});
           }
           nearest = false;
         }

@@ -48,7 +48,8 @@ class WindowsScan {
       const char c = at < text.size() ? text[at] : '\n';
       const bool continued = c == '\n' && at > 0 && at < text.size() && contains("`^", text[at - 1]);
       if (c != '\n' && (quote ? c == quote : contains("\"'", c))) quote = quote ? '\0' : c;
-      const bool in_variable = c == '{' ? at > 0 && text[at - 1] == '$' : c == '}' && text.rfind("${", at) == text.rfind('{', at) - 1;
+      const bool in_variable =
+          c == '{' ? at > 0 && text[at - 1] == '$' : c == '}' && text.rfind("${", at) == text.rfind('{', at) - 1;
       if (continued || in_variable || (quote && c != '\n') || !contains("\n;{}|&#", c)) continue;
       const std::string_view statement = trim(std::string_view(text).substr(start, at - start));
       call_.span = script.locate(statement.data() - text.data(), statement.size());
@@ -71,7 +72,8 @@ class WindowsScan {
     if (words.empty()) return;
     const std::string command = to_lower(words.front());
     if (is_listed(command, "rem :: echo @echo write-host throw set")) return;
-    if (is_listed(command, "cd chdir pushd set-location push-location popd pop-location")) return change_directory(command);
+    if (is_listed(command, "cd chdir pushd set-location push-location popd pop-location"))
+      return change_directory(command);
     if (is_listed(command, "bash sh") || path::extension(command) == ".sh") return run_in_shell(recorder_, call_);
     if (contains(command, '/') && !is_windows_script(command)) {
       if (const auto file = recorder_.locate_file(call_, words.front())) recorder_.execute(call_, *file);

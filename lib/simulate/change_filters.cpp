@@ -10,10 +10,14 @@ using expr::Value;
 
 std::string_view status_of(ChangeKind kind) {
   switch (kind) {
-    case ChangeKind::added: return "added";
-    case ChangeKind::deleted: return "deleted";
-    case ChangeKind::renamed: return "renamed";
-    case ChangeKind::modified: break;
+    case ChangeKind::added:
+      return "added";
+    case ChangeKind::deleted:
+      return "deleted";
+    case ChangeKind::renamed:
+      return "renamed";
+    case ChangeKind::modified:
+      break;
   }
   return "modified";
 }

@@ -27,7 +27,8 @@ std::string full_ref(const Occasion& on) {
   if (event.name == "pull_request" || event.name.starts_with("pull_request_review")) {
     return event.action == "closed" ? branch_ref(event.base) : fmt::format("refs/pull/{}/merge", Event::number);
   }
-  if (event.name == "merge_group") return fmt::format("refs/heads/gh-readonly-queue/{}/pr-{}", event.base, unknown_text);
+  if (event.name == "merge_group")
+    return fmt::format("refs/heads/gh-readonly-queue/{}/pr-{}", event.base, unknown_text);
   if (is_one_of(event.name, {"push", "workflow_dispatch"})) return event.ref;
   if (event.name == "release") return event.ref.starts_with("refs/tags/") ? event.ref : "refs/tags/\x01";
   if (is_one_of(event.name, {"create", "deployment", "deployment_status", "registry_package"})) return "refs/\x01";
@@ -72,7 +73,8 @@ Value labels(const Occasion& on) {
 }
 
 Value label(const Occasion& on) {
-  if (!is_one_of(on.event.action, {"labeled", "unlabeled"})) return on.event.action.empty() ? Value::unknown() : Value();
+  if (!is_one_of(on.event.action, {"labeled", "unlabeled"}))
+    return on.event.action.empty() ? Value::unknown() : Value();
   return Value::object({{"name", on.event.added_label.empty() ? unknown_object() : text_value(on.event.added_label)}});
 }
 
@@ -169,7 +171,8 @@ std::optional<std::string_view> payload_fields(const Event& event) {
     return "action number pull_request label before after changes assignee milestone reason requested_reviewer "
            "requested_team";
   }
-  if (event.name == "push") return "ref before after created deleted forced base_ref head_commit commits compare pusher";
+  if (event.name == "push")
+    return "ref before after created deleted forced base_ref head_commit commits compare pusher";
   if (event.name == "workflow_dispatch") return "inputs ref workflow";
   if (event.name == "schedule") return "schedule workflow";
   if (event.name == "merge_group") return "action merge_group reason";
@@ -186,7 +189,8 @@ bool in_every_payload(std::string_view field) {
 
 bool varies_in_general(std::string_view key) {
   return key.starts_with("event.pull_request.labels") || key.starts_with("event.pull_request.head.repo.") ||
-         is_one_of(key, {"event.pull_request.draft", "event.created", "event.deleted", "event.before", "event.repository.fork"});
+         is_one_of(key, {"event.pull_request.draft", "event.created", "event.deleted", "event.before",
+                         "event.repository.fork"});
 }
 
 Value typed_input(const Input& input, std::string_view text) {

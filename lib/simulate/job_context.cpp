@@ -100,7 +100,8 @@ Traced JobContext::needs_value(std::span<const std::string> path) {
 Traced JobContext::need_value(const Job& need, std::span<const std::string> path) {
   if (path.size() >= 2 && path[0] == "outputs") return run_.output(need, path[1]);
   // Computing all outputs would run the job's steps, and `needs.*.result` never looks at them.
-  const Value whole = Value::object({{"result", result_of(run_.succeeded(need))}, {"outputs", Value::unknown(Verdict::yes)}});
+  const Value whole =
+      Value::object({{"result", result_of(run_.succeeded(need))}, {"outputs", Value::unknown(Verdict::yes)}});
   return {whole.member(path), run_.decision(need).gates};
 }
 

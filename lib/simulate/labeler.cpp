@@ -97,7 +97,8 @@ class LabelRules {
     if (name != "any-glob-to-all-files") {
       return files_match(rule.value, name.starts_with("all-globs"), name.ends_with("all-files"));
     }
-    return holds_for(false, rule.value.as_list(), [&](const yaml::Node& glob) { return files_match(glob, true, true); });
+    return holds_for(false, rule.value.as_list(),
+                     [&](const yaml::Node& glob) { return files_match(glob, true, true); });
   }
 
   const Labeler& labeler_;

@@ -86,7 +86,8 @@ void Run::add_causes(const Job& job, Decision& decision) {
   if (decision.condition != decision.runs) return;
   for (const Read& read : decision.reads) {
     const Gates& gates = read.result.gates;
-    if (!gates.empty() && gates.front().kind == Gate::Kind::script && lists_changed_files(read.result, event_.change.get())) {
+    if (!gates.empty() && gates.front().kind == Gate::Kind::script &&
+        lists_changed_files(read.result, event_.change.get())) {
       add_unique(decision.gates, Gate{.kind = Gate::Kind::condition, .span = job.condition.key, .job = &job});
     } else {
       add_all_unique(decision.gates, gates);
@@ -107,8 +108,9 @@ std::vector<Evidence> Run::explain(const Job& job) {
                        fmt::format("`{}` {} `{}`, which {} skipped", job.id, direct ? "needs" : "indirectly needs",
                                    made.held_by->id, made.runs == Verdict::no ? "is" : "may be")});
     if (decision(*made.held_by).runs == Verdict::yes) {
-      reasons.push_back({made.held_by->span, "all the jobs that it calls may be skipped, and GitHub does not document "
-                                             "its result then"});
+      reasons.push_back({made.held_by->span,
+                         "all the jobs that it calls may be skipped, and GitHub does not document "
+                         "its result then"});
     } else {
       append(reasons, explain(*made.held_by));
     }
@@ -128,7 +130,8 @@ std::vector<Evidence> Run::explain(const Job& job) {
   reasons.push_back({job.condition.key, std::move(text)});
   for (const Gate& gate : made.condition == Verdict::no ? made.gates : Gates()) {
     if (gate.kind == Gate::Kind::script) reasons.push_back({gate.span, "this step decides from the changed files"});
-    if (gate.kind == Gate::Kind::change_filter) reasons.push_back({gate.span, "this filter decides from the changed files"});
+    if (gate.kind == Gate::Kind::change_filter)
+      reasons.push_back({gate.span, "this filter decides from the changed files"});
   }
   return reasons;
 }

@@ -34,7 +34,9 @@ constexpr auto known_script_inputs = std::to_array<ScriptInputRow>({
 template <typename Test>
 bool any_script_input(const Uses& uses, const Settings& settings, const Test& is_wanted) {
   const std::string name = to_lower(uses.remote_name());
-  const auto built_in = [&](const ScriptInputRow& row) { return is_wanted(row.inputs) && wildcard_match(row.uses, name); };
+  const auto built_in = [&](const ScriptInputRow& row) {
+    return is_wanted(row.inputs) && wildcard_match(row.uses, name);
+  };
   const auto configured = [&](const ScriptInput& row) {
     return is_wanted(to_lower(row.input)) && wildcard_match(to_lower(row.uses), name);
   };

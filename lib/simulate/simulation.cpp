@@ -147,7 +147,8 @@ Verdict Simulation::verdict(JobRef job) {
 
 std::vector<Evidence> Simulation::explain(const Workflow& workflow) {
   if (!simulator_.graph().runnable(workflow)) {
-    return {{workflow.on ? workflow.on : Span::of(*workflow.file), "GitHub refuses this workflow, or one that it calls"}};
+    return {
+        {workflow.on ? workflow.on : Span::of(*workflow.file), "GitHub refuses this workflow, or one that it calls"}};
   }
   if (starts(workflow).empty()) return {test_trigger(workflow, event_).reason};
   const Verdict best = verdict(workflow);

@@ -15,7 +15,8 @@ using expr::Value;
 bool is_shell_script(const SourceFile& file) {
   const std::string_view first_line = file.line_count() > 0 ? file.line_text(1) : "";
   if (!first_line.starts_with("#!")) return is_one_of(path::extension(file.path()), {".sh", ".bash"});
-  return std::ranges::any_of(split_words(first_line, " /\t"), [](auto word) { return is_listed(word, "sh bash dash zsh ksh"); });
+  return std::ranges::any_of(split_words(first_line, " /\t"),
+                             [](auto word) { return is_listed(word, "sh bash dash zsh ksh"); });
 }
 
 /// Programs that run nothing of ours, and so cannot set a step's outputs behind our back.
@@ -52,7 +53,9 @@ bool StepHost::file_assignments(const std::vector<Written>& writes, const Gates&
     const std::string key = ignore_case ? to_lower(name) : std::string(name);
     const auto previous = into.find(key);
     const Value given = Value::string(std::move(value));
-    const Value other = previous != into.end() ? previous->second.value : ignore_case ? Value::string("") : Value::unknown();
+    const Value other = previous != into.end() ? previous->second.value
+                        : ignore_case          ? Value::string("")
+                                               : Value::unknown();
     into[key] = {certain || given == other ? given : Value::one_of({given, other}), gates};
   };
   std::string block_name;
@@ -80,7 +83,8 @@ bool StepHost::file_assignments(const std::vector<Written>& writes, const Gates&
 }
 
 void StepHost::run_script(const shell::Script& script, const shell::Start& start) {
-  if (nesting_ >= limits::shell_call_depth) return lose_track({script.source.span(), "scripts nest too deeply to follow"});
+  if (nesting_ >= limits::shell_call_depth)
+    return lose_track({script.source.span(), "scripts nest too deeply to follow"});
   ++nesting_;
   if (in_program_) {
     interpreter_.run_child(script, start);

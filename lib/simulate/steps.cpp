@@ -157,9 +157,8 @@ class StepRunner {
   void run_command(const Step& step, StepScope& scope, bool certain, StepResult& result) {
     const std::string folder =
         evaluate_text(run_setting(step.working_directory, &RunDefaults::working_directory, scope), scope);
-    const std::string directory = folder.starts_with(unknown_mark)
-                                      ? folder
-                                      : path::join(workspace_directory, replace_all(folder, "\\", "/"));
+    const std::string directory =
+        folder.starts_with(unknown_mark) ? folder : path::join(workspace_directory, replace_all(folder, "\\", "/"));
     const std::string shell_line = evaluate_text(run_setting(step.shell, &RunDefaults::shell, scope), scope);
     std::string_view shell = path::stem(before(shell_line, ' '));
     if (shell.empty()) shell = job_.system().starts_with("MINGW") ? "pwsh" : "bash";
@@ -237,8 +236,9 @@ class StepRunner {
     if (input.content.holes.empty()) return true;
     const std::string name = to_lower(input.name());
     const auto words = split_words(name, "-_");
-    return words.empty() || !is_listed(words.back(), "ref sha token name key keys runner timeout artifact version image "
-                                                     "event tags message title body type prefix repository matrix");
+    return words.empty() || !is_listed(words.back(),
+                                       "ref sha token name key keys runner timeout artifact version image "
+                                       "event tags message title body type prefix repository matrix");
   }
 
   bool use_local_action(const Step& step, StepScope& scope, bool certain, StepResult& result) {
@@ -251,7 +251,8 @@ class StepRunner {
     if (result.open) job_.environment_open = true;
     const shell::FileAccess access{shell::Access::executes, directory, uses.span, certain};
     if (!action) {
-      if (job_.observer && folder) job_.observer->access(access, {path::join(folder->path, "action.yml"), folder->guessed});
+      if (job_.observer && folder)
+        job_.observer->access(access, {path::join(folder->path, "action.yml"), folder->guessed});
       pass_inputs(uses, step.with, scope, std::string(workspace_directory), certain);
       return false;
     }

@@ -19,8 +19,12 @@ Verdict last_match_includes(std::span<const Pattern> patterns, std::string_view 
 
 TriggerResult test_ref(const Trigger& trigger, const Filter& filter, std::string_view kind, std::string_view name) {
   const Verdict verdict = is_known(name) ? admits(filter, name) : Verdict::maybe;
-  const std::string_view says = verdict == Verdict::maybe ? "may admit" : verdict == Verdict::yes ? "admits" : "leaves out";
-  return {verdict, &trigger, {filter.key, fmt::format("`{}.{}` {} the {} `{}`", trigger.event, filter.key.text(), says, kind, name)}};
+  const std::string_view says = verdict == Verdict::maybe ? "may admit"
+                                : verdict == Verdict::yes ? "admits"
+                                                          : "leaves out";
+  return {verdict,
+          &trigger,
+          {filter.key, fmt::format("`{}.{}` {} the {} `{}`", trigger.event, filter.key.text(), says, kind, name)}};
 }
 
 TriggerResult test_refs(const Trigger& trigger, const Event& event) {
@@ -29,7 +33,8 @@ TriggerResult test_refs(const Trigger& trigger, const Event& event) {
     const std::optional<Filter>& own = tag ? trigger.tags : trigger.branches;
     const std::optional<Filter>& other = tag ? trigger.branches : trigger.tags;
     if (own) return test_ref(trigger, *own, tag ? "tag" : "branch", after(after(event.ref, '/'), '/'));
-    if (other) return {Verdict::no, &trigger, {other->key, tag ? "`push` takes only branches" : "`push` takes only tags"}};
+    if (other)
+      return {Verdict::no, &trigger, {other->key, tag ? "`push` takes only branches" : "`push` takes only tags"}};
   } else if (trigger.branches) {
     if (event.name != "workflow_run") return test_ref(trigger, *trigger.branches, "base branch", event.base);
     return test_ref(trigger, *trigger.branches, "branch", after(after(event.ref, '/'), '/'));
@@ -40,7 +45,9 @@ TriggerResult test_refs(const Trigger& trigger, const Event& event) {
 TriggerResult test_paths(const Trigger& trigger, const Change* change) {
   const Filter& filter = *trigger.paths;
   const auto result = [&](Verdict verdict, Span span, std::string_view says) {
-    return TriggerResult{verdict, &trigger, {span, fmt::format("`{}.{}` {}", trigger.event, filter.key.text(), says)},
+    return TriggerResult{verdict,
+                         &trigger,
+                         {span, fmt::format("`{}.{}` {}", trigger.event, filter.key.text(), says)},
                          verdict != Verdict::yes};
   };
   if (!change) return result(Verdict::maybe, filter.key, "depends on the changed files");
@@ -57,7 +64,8 @@ TriggerResult test_paths(const Trigger& trigger, const Change* change) {
     } else if (verdict == Verdict::maybe) {
       doubt = fmt::format("may admit `{}`: GitHub does not document how it reads such a pattern", file.path);
     } else if (!file.old_path.empty() && admits(filter, file.old_path) != Verdict::no) {
-      doubt = fmt::format("admits only the old name `{}`, and GitHub does not document whether that counts", file.old_path);
+      doubt =
+          fmt::format("admits only the old name `{}`, and GitHub does not document whether that counts", file.old_path);
     }
   }
   if (!doubt.empty()) return result(Verdict::maybe, filter.key, doubt);

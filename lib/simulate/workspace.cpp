@@ -48,7 +48,8 @@ std::optional<Located> Workspace::locate(std::string_view absolute) const {
   const Mount* mount = mount_holding(absolute);
   if (!mount || mount->content == Content::foreign) return std::nullopt;
   const std::string_view inside = without_prefix(absolute.substr(mount->directory.size()), "/");
-  auto resolved = mount->subfolder.empty() ? tree_.resolve(inside) : tree_.resolve(path::join(mount->subfolder, inside));
+  auto resolved =
+      mount->subfolder.empty() ? tree_.resolve(inside) : tree_.resolve(path::join(mount->subfolder, inside));
   if (!resolved) return std::nullopt;
   return Located{std::move(*resolved), mount->content != Content::ours};
 }
