@@ -23,7 +23,12 @@ std::string instance_name(Run& run, const Job& job, const MatrixRow& row) {
 }  // namespace
 
 Strings check_names(Run& run, const Job& job) {
-  if (run.decision(job).runs == Verdict::no) return {job.name ? job.name.text() : job.id};
+  return run.decision(job).runs == Verdict::no ? Strings{skipped_check_name(job)} : expanded_check_names(run, job);
+}
+
+const std::string& skipped_check_name(const Job& job) { return job.name ? job.name.text() : job.id; }
+
+Strings expanded_check_names(Run& run, const Job& job) {
   Strings names;
   for (const Instance& instance : run.instances(job)) {
     const std::string name = instance_name(run, job, instance.row);
