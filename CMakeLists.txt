@@ -17,6 +17,7 @@ include(cmake/Module.cmake)
 
 add_subdirectory(lib)
 willrun_module(rules rules USES analysis)
+add_subdirectory(cli)
 
 if(WILLRUN_TESTS)
   enable_testing()

@@ -9,6 +9,9 @@ add_executable(willrun_tests ${test_sources} ${support_sources})
 target_include_directories(willrun_tests PRIVATE .)
 target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 nlohmann_json::nlohmann_json willrun_warnings)
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# A few tests need a real process.
+add_dependencies(willrun_tests willrun)
+target_compile_definitions(willrun_tests PRIVATE WILLRUN_BINARY="$<TARGET_FILE:willrun>")
 # Optimizing the tests themselves costs minutes of build time and saves none.
 target_compile_options(willrun_tests PRIVATE -O0)
 # It compiles Catch2's implementation, which must not share a unit with a plain include of the header.

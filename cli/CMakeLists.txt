@@ -1,0 +1,7 @@
+# Everything but main(), so that tests can run commands in their own process.
+willrun_module(cli "${CMAKE_CURRENT_SOURCE_DIR}" USES rules report PRIVATE CLI11::CLI11)
+target_compile_definitions(willrun_cli PUBLIC WILLRUN_VERSION="${PROJECT_VERSION}")
+
+add_executable(willrun main.cpp)
+target_link_libraries(willrun PRIVATE willrun_cli willrun_warnings)
+set_target_properties(willrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
