@@ -1,0 +1,174 @@
+#include "analysis/omissions.h"
+
+#include <list>
+
+#include "analysis/analysis.h"
+#include "analysis/example_events.h"
+#include "base/parallel.h"
+
+namespace willrun {
+namespace {
+
+bool passes_path_filter(const Route& route, std::string_view file) {
+  return !route.trigger->paths || admits(*route.trigger->paths, file) != Verdict::no;
+}
+
+/// A folder that is read as a whole is omitted only if all of it is, so one file can stand for it.
+std::optional<std::string> stand_in_for(const Tree& tree, const Route& route, const FileUse& folder) {
+  const auto entries = tree.with_prefix(folder.path);
+  const auto passes = [&](const Entry& entry) { return passes_path_filter(route, entry.path); };
+  if (entries.empty() || std::ranges::any_of(entries, passes)) return std::nullopt;
+  return entries.front().path;
+}
+
+struct Suspect {
+  Omission omission;
+  /// The file to change in the simulation.
+  std::string changed;
+};
+
+void add_suspects(const Tree& tree, const JobReach& job, const Route& route, std::vector<Suspect>& suspects) {
+  const auto suspect = [&](const FileUse& use, const std::string& file, const std::string& changed) {
+    if (route.only_path_filter && passes_path_filter(route, changed)) return;
+    suspects.push_back({{.job = &job, .route = &route, .use = &use, .file = file}, changed});
+  };
+  for (const FileUse& use : route.footprint.uses) {
+    if (!use.is_directory()) {
+      suspect(use, use.path, use.path);
+    } else if (use.tests) {
+      for (const Entry* test : use.files(tree)) {
+        if (route.footprint.use_of(test->path) == &use) suspect(use, test->path, test->path);
+      }
+    } else if (const auto file = stand_in_for(tree, route, use)) {
+      suspect(use, use.path, *file);
+    }
+  }
+}
+
+/// The simulations of a change to one file, shared by the routes that have the same event.
+class OneFileChange {
+ public:
+  OneFileChange(const Simulator& simulator, const std::string& file) : simulator_(simulator), change_{{file}} {}
+
+  Simulation& under(const Event& example) {
+    const auto key = [](const Event& event) {
+      return std::tuple(event.is_pull_request(), event.action, event.ref, event.base, event.labels);
+    };
+    for (Simulation& simulation : simulations_) {
+      if (key(simulation.event()) == key(example)) return simulation;
+    }
+    return simulations_.emplace_back(simulator_, example.changing(change_));
+  }
+
+ private:
+  const Simulator& simulator_;
+  Change change_;
+  std::list<Simulation> simulations_;
+};
+
+Gates gates_against(const Analysis& repo, const Start& start, const Omission& omission) {
+  const JobRef job = omission.job->job;
+  if (start.run) return start.run->decision(*job.job).runs == Verdict::no ? start.run->decision(*job.job).gates : Gates();
+  if (!start.trigger.by_paths) return {};
+  Gates gates{{.span = start.trigger.trigger->paths->key, .trigger = start.trigger.trigger}};
+  if (omission.route->only_path_filter) return gates;
+  Run past_filter(repo.simulator(), *job.workflow, *start.event);
+  if (past_filter.decision(*job.job).runs == Verdict::no) append(gates, past_filter.decision(*job.job).gates);
+  return gates;
+}
+
+/// Returns whether the suspect is an omission, and if so completes it.
+bool confirm(const Analysis& repo, OneFileChange& change, Suspect& suspect) {
+  Omission& omission = suspect.omission;
+  Simulation& simulation = change.under(omission.route->event);
+  const JobRef job = omission.job->job;
+  const auto starts = simulation.starts(*job.workflow);
+  const auto own = std::ranges::find_if(starts, [&](const Start& start) {
+    return start.event->name == omission.route->event.name && start.event->action == omission.route->event.action;
+  });
+  if (own == starts.end()) return false;
+  omission.gates = gates_against(repo, *own, omission);
+  if (omission.gates.empty()) return false;
+  if (simulation.verdict(job) != Verdict::no) {
+    const Event& event = *simulation.best_start(job)->event;
+    for (const AddedLabel& label : simulation.added_labels()) {
+      if (event.ref.starts_with("refs/tags/" + label.name + "/")) omission.automatic_label = label.reason;
+    }
+    return omission.automatic_label.has_value();
+  }
+  if (!omission.is_for_push()) omission.coverage = coverage_of(repo, simulation, *omission.job, *omission.use, suspect.changed);
+  return true;
+}
+
+/// What a job uses when a pull request starts it; null when it does not start.
+const Footprint* footprint_if_started(const JobReach& job, Simulation& pull_request) {
+  const std::optional<Route>& usual = job.pull_request;
+  if (usual && usual->always && usual->event.labels.empty() && usual->event.base == pull_request.event().base) {
+    return &usual->footprint;
+  }
+  if (job.on_any_branch) return &job.footprint;
+  const Start* start = pull_request.best_start(job.job);
+  if (!start || verdict_in(*start, *job.job.job) == Verdict::no) return nullptr;
+  const std::optional<Route>& route = start->event->is_tag_push() ? job.ciflow : usual;
+  return route ? &route->footprint : &job.footprint;
+}
+
+}  // namespace
+
+Coverage coverage_of(const Analysis& repo, Simulation& pull_request, const JobReach& job, const FileUse& use,
+                     const std::string& file) {
+  Coverage coverage{.left = use.certain_sites};
+  std::vector<JobUse> users = repo.reach().users(file);
+  // These need no simulation, and usually settle it.
+  std::ranges::stable_partition(users, [](auto& user) { return user.job->pull_request && user.job->pull_request->always; });
+  for (const JobUse& user : users) {
+    if (user.job == &job || (user.use->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
+    const Footprint* footprint = footprint_if_started(*user.job, pull_request);
+    const FileUse* other = footprint ? footprint->use_of(file) : nullptr;
+    if (!other || (other->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
+    const bool whole = !other->possible_sites.empty() && other->possible_sites.front() == 0;
+    const auto removed = std::erase_if(coverage.left, [&](std::uint32_t site) {
+      return whole || site == 0 || std::ranges::binary_search(other->possible_sites, site);
+    });
+    if (!coverage.job || removed > 0) coverage.job = user.job;
+    if (coverage.left.empty()) return coverage;
+  }
+  if (coverage.job) return coverage;
+  for (const JobUse& user : repo.reach().mentioners(file)) {
+    if (user.job != &job && footprint_if_started(*user.job, pull_request)) return {user.job, true};
+  }
+  return {};
+}
+
+std::vector<Omission> find_omissions(const Analysis& repo) {
+  std::vector<Suspect> suspects;
+  for (const JobReach* job : repo.reach().jobs()) {
+    for (const std::optional<Route>* route : {&job->pull_request, &job->push}) {
+      if (*route && (*route)->gated) add_suspects(repo.tree(), *job, **route, suspects);
+    }
+  }
+  std::map<std::string_view, std::vector<Suspect*>> by_file;
+  for (Suspect& suspect : suspects) by_file[suspect.changed].push_back(&suspect);
+  std::vector<const std::vector<Suspect*>*> groups;
+  groups.reserve(by_file.size());
+  for (const auto& [file, group] : by_file) groups.push_back(&group);
+  parallel_for(groups.size(), [&](std::size_t index) {
+    OneFileChange change(repo.simulator(), groups[index]->front()->changed);
+    for (Suspect* suspect : *groups[index]) {
+      if (!confirm(repo, change, *suspect)) suspect->omission.gates.clear();
+    }
+  });
+  std::vector<Omission> omissions;
+  for (Suspect& suspect : suspects) {
+    if (!suspect.omission.gates.empty()) omissions.push_back(std::move(suspect.omission));
+  }
+  return omissions;
+}
+
+bool is_tier(const Analysis& repo, const Workflow& workflow, const Trigger& trigger) {
+  const std::vector<LabelUse>& labels = repo.reach().of(workflow).labels;
+  return trigger.event != "push" && trigger.paths && admits(*trigger.paths, workflow.path()) == Verdict::no &&
+         std::ranges::find(labels, LabelUse::Kind::tag, &LabelUse::kind) != labels.end();
+}
+
+}  // namespace willrun

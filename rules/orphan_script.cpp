@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "analysis/reach.h"
+#include "base/path.h"
+#include "rules/registry.h"
+
+namespace willrun::rules {
+namespace {
+
+constexpr std::array<std::string_view, 3> ci_folders{".ci", ".github", "ci"};
+
+bool is_standalone_script(const Entry& entry) {
+  return entry.kind == EntryKind::file && is_listed(path::extension(entry.path), ".sh .bash .py .ps1 .bat .cmd") &&
+         !is_listed(path::name(entry.path), "__init__.py conftest.py") && !contains(entry.path, "/node_modules/");
+}
+
+/// The text files that could start a CI script: those in CI folders and in the root, and all that jobs run.
+std::set<std::string_view> possible_callers(const Analysis& repo) {
+  std::set<std::string_view> files;
+  const auto add = [&](std::string_view file) {
+    if (is_listed(path::extension(file), ".yml .yaml .sh .bash .py .ps1 .bat .cmd .toml .ini .cfg .mk .json") ||
+        path::extension(file).empty() || contains(file, "Dockerfile")) {
+      files.insert(file);
+    }
+  };
+  for (const Entry& entry : repo.tree().entries()) {
+    if (!contains(entry.path, '/') || has(ci_folders, before(entry.path, '/'))) add(entry.path);
+  }
+  for (const JobReach* job : repo.reach().jobs()) {
+    for (const FileUse& use : job->footprint.uses) {
+      if (use.kind >= UseKind::sources) add(use.path);
+    }
+  }
+  return files;
+}
+
+void check_orphan_scripts(const Analysis& repo, Findings& out) {
+  // A script is named by its file name, and a Python module also by its stem.
+  std::vector<std::pair<const Entry*, std::string_view>> unreached;
+  for (const std::string_view folder : ci_folders) {
+    for (const Entry& entry : repo.tree().under(folder)) {
+      if (!is_standalone_script(entry) || !repo.reach().users(entry.path).empty()) continue;
+      unreached.emplace_back(&entry, entry.path.ends_with(".py") ? path::stem(entry.path) : path::name(entry.path));
+    }
+  }
+  if (unreached.empty()) return;
+  for (const std::string_view caller : possible_callers(repo)) {
+    const SourceFile* file = repo.tree().read(caller);
+    if (!file) continue;
+    std::erase_if(unreached, [&](const auto& script) { return script.first->path != caller && contains(file->text(), script.second); });
+  }
+  for (const auto& [entry, name] : unreached) {
+    out.push_back({.severity = Severity::note,
+                   .span = Span::of(*repo.tree().read(entry->path)),
+                   .message = fmt::format("no job was found that reaches `{}`, and no workflow or CI script names it", entry->path),
+                   .help = "call it from a job or delete it, unless people or another CI system run it",
+                   .subjects = {entry->path}});
+  }
+}
+
+}  // namespace
+
+const Rule orphan_script{
+    .name = "orphan-script",
+    .summary = "No job reaches a script in a CI folder",
+    .what = "A note for a script under `.ci`, `.github` or `ci` that no job is known to use, and that no workflow, "
+            "CI script or configuration file in the root names.",
+    .why = "A test script that no job calls looks like coverage, and the versions pinned in it go stale unseen.",
+    .fix = "Call it from a job, or delete it.",
+    .example = {{".github/workflows/ci.yml", R"(on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps: [run: make test]
+)"},
+                {"ci/test-models.sh", "pytest models\n"}},
+    .check = check_orphan_scripts};
+
+}  // namespace willrun::rules
