@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "analysis/analysis.h"
 #include "base/path.h"
 #include "rules/gate_edits.h"
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/analysis.h"
 #include "analysis/omissions.h"
 
 namespace willrun::rules {

@@ -6,6 +6,12 @@
 
 namespace willrun::rules {
 
+extern const Rule missing_path;
+extern const Rule dead_path;
+extern const Rule ineffective_filter;
+extern const Rule missing_script;
+extern const Rule orphan_script;
+extern const Rule label_only_job;
 extern const Rule invalid_workflow;
 
 /// In the order of the documentation.

@@ -1,7 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/inference.h"
-#include "analysis/reach.h"
+#include "analysis/omissions.h"
 
 namespace willrun {
 
@@ -14,6 +14,10 @@ Analysis::Analysis(const Tree& tree, Settings settings, Date as_of)
       reach_(std::make_unique<Reach>(*simulator_, *footprints_)) {}
 
 Analysis::~Analysis() = default;
+
+const std::vector<Omission>& Analysis::omissions() const {
+  return *omissions_.get([&] { return std::make_unique<const std::vector<Omission>>(find_omissions(*this)); });
+}
 
 std::vector<Evidence> Analysis::unknowns() const {
   std::vector<Evidence> all;

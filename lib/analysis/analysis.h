@@ -13,6 +13,7 @@ namespace willrun {
 class Footprints;
 class Reach;
 class Simulator;
+struct Omission;
 
 /// Everything that rules and commands ask about one state of a repository. Answers are computed on first use and
 /// kept, and any thread may ask.
@@ -35,6 +36,8 @@ class Analysis {
   const Footprints& footprints() const { return *footprints_; }
   const Reach& reach() const { return *reach_; }
 
+  /// The files that gated jobs use and their gates leave out.
+  const std::vector<Omission>& omissions() const;
   /// What could not be followed in any job, sorted.
   std::vector<Evidence> unknowns() const;
 
@@ -45,6 +48,7 @@ class Analysis {
   std::unique_ptr<const Simulator> simulator_;
   std::unique_ptr<const Footprints> footprints_;
   std::unique_ptr<const Reach> reach_;
+  Lazy<std::unique_ptr<const std::vector<Omission>>> omissions_;
 };
 
 }  // namespace willrun

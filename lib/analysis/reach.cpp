@@ -79,6 +79,7 @@ class Explorer {
     add_unique(runs_of_job_[job.index], &run);
     return Route{.event = cause,
                  .always = both(trigger.starts, decision.runs) == Verdict::yes,
+                 .gated = trigger.by_paths || !decision.gates.empty(),
                  .only_path_filter = decision.runs == Verdict::yes,
                  .unknowns = decision.unknowns,
                  .trigger = trigger.trigger,
@@ -116,9 +117,13 @@ class Explorer {
     const std::string& main = simulator_.settings().default_branch;
     const auto branch = push->branches ? admitted_name(*push->branches, main) : main;
     if (!branch) return;
+    const bool takes_topics = !push->branches || admits(*push->branches, "topic") == Verdict::yes;
     Run& run = start(ordinary_push("refs/heads/" + *branch));
     for (JobReach& job : reach_.jobs) {
-      const bool gated = push->paths || !run.decision(*job.job.job).gates.empty();
+      const Decision& decision = run.decision(*job.job.job);
+      // A job's own gate is the same for pull requests, and is examined there.
+      const bool gated = push->paths || (!decision.gates.empty() && !job.pull_request);
+      job.on_any_branch = takes_topics && !push->paths && decision.runs == Verdict::yes;
       if (gated) job.push = route_in(run, *job.job.job, run.event());
     }
   }

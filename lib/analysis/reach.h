@@ -14,6 +14,8 @@ struct Route {
   Event event;
   /// Whether the job starts whatever files change.
   bool always = false;
+  /// Whether the changed files have a say.
+  bool gated = false;
   /// Whether nothing but the workflow's path filter stands between the event and the job.
   bool only_path_filter = false;
   /// What else we would have to know to be sure that some change starts it.
@@ -32,6 +34,8 @@ struct JobReach {
   std::optional<Route> ciflow;
   /// A push of a branch. Only for a job that such a push starts for some changed files and not for others.
   std::optional<Route> push;
+  /// Whether every push of a pull request's own branch may start it.
+  bool on_any_branch = false;
   /// Whether any event at all may start it.
   bool may_run = false;
   /// Under all the events that may start it.
