@@ -1,0 +1,2 @@
+ciflow_push_tags:
+  - ciflow/trunk

@@ -1,0 +1,5 @@
+from backends.gpu.ops import add
+
+
+def test_add():
+    assert add(1, 2) == 3

@@ -1,0 +1,5 @@
+from backends.npu.ops import add
+
+
+def test_add():
+    assert add(1, 2) == 3

@@ -1,0 +1,6 @@
+import unittest
+
+
+class TinyModel(unittest.TestCase):
+    def test_size(self):
+        self.assertEqual(len([0.5, 0.25]), 2)
