@@ -73,7 +73,8 @@ bool is_redundant(const Tree& tree, const PathList& list, const Pattern& dead, c
     const Pattern* deciding = deciding_pattern(list.patterns, file->path);
     return deciding ? deciding->negated == dead.negated : dead.negated;
   };
-  return std::ranges::all_of(mended, [&](auto& pattern) { return std::ranges::all_of(tree.matching(list.glob(pattern)), handled); });
+  return std::ranges::all_of(
+      mended, [&](auto& pattern) { return std::ranges::all_of(tree.matching(list.glob(pattern)), handled); });
 }
 
 /// Templates list such entries in advance, for files that the repository may have one day.
@@ -91,7 +92,8 @@ bool looks_anticipatory(const Tree& tree, const PathList& list, const Pattern& d
 
 Finding describe_dead(const Tree& tree, const PathList& list, const Pattern& dead) {
   const std::string pattern(dead.negated ? without_prefix(dead.text, "!") : dead.text);
-  Finding finding{.span = dead.span, .message = fmt::format("`{}` matches no tracked file", dead.text), .subjects = {dead.text}};
+  Finding finding{
+      .span = dead.span, .message = fmt::format("`{}` matches no tracked file", dead.text), .subjects = {dead.text}};
   if (auto respelling = respell(tree, list, pattern)) {
     finding.message += ": " + respelling->cause;
     if (is_redundant(tree, list, dead, respelling->patterns)) {
@@ -109,7 +111,8 @@ Finding describe_dead(const Tree& tree, const PathList& list, const Pattern& dea
   if (looks_anticipatory(tree, list, dead, pattern)) finding.severity = Severity::note;
   const std::string_view fixed_part = without_suffix(without_suffix(pattern, "/*"), "/**");
   const auto moved = contains(fixed_part, '*') ? std::nullopt : likely_new_place(tree, fixed_part);
-  finding.help = moved ? fmt::format("if it has moved, write `{}{}`; otherwise delete the entry", *moved, pattern.substr(fixed_part.size()))
+  finding.help = moved ? fmt::format("if it has moved, write `{}{}`; otherwise delete the entry", *moved,
+                                     pattern.substr(fixed_part.size()))
                        : "if the files have moved, use their new path; otherwise delete the entry";
   return finding;
 }
@@ -141,11 +144,12 @@ void check_dead_paths(const Analysis& repo, Findings& out) {
 const Rule dead_path{
     .name = "dead-path",
     .summary = "A path filter's entry matches no tracked file",
-    .what = "A warning when a corrected spelling would match (a leading `./` or `/`, braces, a bare folder, a path "
-            "into a submodule or through a symlink), and when an entry names a place that is gone.\n\n"
-            "It is a note when the entry looks listed in advance, as templates do: an exclusion, a file in the root, "
-            "a wildcard in the first segment, `?`, `+` or `[]`, an ending such as `*.ext`, or the same `name/**` as "
-            "a live entry beside it.",
+    .what =
+        "A warning when a corrected spelling would match (a leading `./` or `/`, braces, a bare folder, a path "
+        "into a submodule or through a symlink), and when an entry names a place that is gone.\n\n"
+        "It is a note when the entry looks listed in advance, as templates do: an exclusion, a file in the root, "
+        "a wildcard in the first segment, `?`, `+` or `[]`, an ending such as `*.ext`, or the same `name/**` as "
+        "a live entry beside it.",
     .why = "The entry looks like coverage and gives none: changes to the files that it was meant for start no job.",
     .fix = "Correct the entry or delete it. `willrun check --fix` corrects spellings.",
     .example = {{".github/workflows/ci.yml", R"(on:

@@ -14,7 +14,8 @@ void collect_path_tests(const expr::Node& node, std::vector<PathTest>& tests) {
   }
   if (node.function != "contains" || node.operands[1].kind != expr::Node::Kind::literal) return;
   const Strings& list = node.operands[0].reference.path;
-  if (list.size() == 4 && list[0] == "needs" && list[2] == "outputs") tests.push_back({&node, node.operands[1].value.text()});
+  if (list.size() == 4 && list[0] == "needs" && list[2] == "outputs")
+    tests.push_back({&node, node.operands[1].value.text()});
 }
 
 Strings entries_for(const PathList& list, const Strings& paths) {
@@ -44,7 +45,8 @@ std::optional<Edit> widen_condition(const Condition& condition, const Strings& p
   Edit edit{Span::of(*place.file, place.offset)};
   for (const std::string& path : paths) {
     if (contains_any(path, "'\"\\\n#:{}")) return std::nullopt;
-    edit.replacement += fmt::format("contains({}, '{}'){}", condition.locate(last->operands[0]).text(), path, separator);
+    edit.replacement +=
+        fmt::format("contains({}, '{}'){}", condition.locate(last->operands[0]).text(), path, separator);
   }
   return edit;
 }
@@ -71,7 +73,8 @@ std::string advice_for(const Gate& gate, const Strings& paths) {
   constexpr std::size_t most_listed = 8;
   const auto list = list_of(gate);
   if (!list) return fmt::format("make {} true for {}", name_of(gate), quoted_list(paths, most_listed));
-  const bool only_excludes = std::ranges::all_of(list->patterns, [&](auto& pattern) { return list->excludes(pattern); });
+  const bool only_excludes =
+      std::ranges::all_of(list->patterns, [&](auto& pattern) { return list->excludes(pattern); });
   if (list->ignores() || only_excludes) {
     return fmt::format("narrow {} so that it no longer excludes {}", list->name, quoted_list(paths, most_listed));
   }

@@ -10,7 +10,11 @@ namespace {
 using Quantifier = ChangeFilter::Quantifier;
 
 Finding about_entry(const Pattern& entry, Severity severity, std::string message, std::string help) {
-  return {.severity = severity, .span = entry.span, .message = std::move(message), .help = std::move(help), .subjects = {entry.text}};
+  return {.severity = severity,
+          .span = entry.span,
+          .message = std::move(message),
+          .help = std::move(help),
+          .subjects = {entry.text}};
 }
 
 /// An exclusion that stands above a broader entry excludes nothing, because the last match decides.
@@ -30,9 +34,10 @@ void check_order(const Tree& tree, const PathList& list, std::size_t index, Find
     example = file;
   }
   if (!broader) return;
-  out.push_back(about_entry(exclusion, Severity::warning,
-                            fmt::format("`{}` excludes nothing, because a later entry takes its files back in", exclusion.text),
-                            fmt::format("move it below `{}`; the last entry that matches decides", broader->text)));
+  out.push_back(
+      about_entry(exclusion, Severity::warning,
+                  fmt::format("`{}` excludes nothing, because a later entry takes its files back in", exclusion.text),
+                  fmt::format("move it below `{}`; the last entry that matches decides", broader->text)));
   out.back().evidence = {{broader->span, fmt::format("`{}` admits `{}`", broader->text, example->path)}};
 }
 
@@ -50,29 +55,35 @@ void check_quantifier(const Tree& tree, const PathList& list, Findings& out) {
   const auto files = tree.matching(first.glob);
   const auto taken = [&](const Entry* file) { return filter.matches({file->path}) != Verdict::no; };
   if (files.empty() || std::ranges::any_of(files, taken) || !filter.kinds.front().empty()) return;
-  out.push_back(about_entry(first, Severity::warning,
-                            fmt::format("{} is true for no tracked file: under `every`, one file must match all its entries", list.name),
-                            "join the entries in one, as `{a,b}`, or set `predicate-quantifier: some-with-excludes`"));
+  out.push_back(about_entry(
+      first, Severity::warning,
+      fmt::format("{} is true for no tracked file: under `every`, one file must match all its entries", list.name),
+      "join the entries in one, as `{a,b}`, or set `predicate-quantifier: some-with-excludes`"));
 }
 
 void check_trigger_list(const PathList& list, Findings& out) {
   const Trigger& trigger = *list.trigger;
   const auto negation = std::ranges::find_if(list.patterns, &Pattern::negated);
   if (list.ignores() && negation != list.patterns.end()) {
-    out.push_back(about_entry(*negation, Severity::note, "GitHub does not document `!` in `paths-ignore`, so it may have no effect",
+    out.push_back(about_entry(*negation, Severity::note,
+                              "GitHub does not document `!` in `paths-ignore`, so it may have no effect",
                               "use `paths` with `**`, then the exclusions, then the exceptions"));
   } else if (std::ranges::all_of(list.patterns, &Pattern::negated)) {
-    out.push_back(about_entry(*negation, Severity::warning, fmt::format("{} has only exclusions, so it admits no file", list.name),
+    out.push_back(about_entry(*negation, Severity::warning,
+                              fmt::format("{} has only exclusions, so it admits no file", list.name),
                               "put `'**'` first, or use `paths-ignore`"));
   }
   if (trigger.event != "push" || trigger.branches) return;
-  out.push_back({.severity = Severity::note,
-                 .span = list.span,
-                 .message = trigger.tags ? fmt::format("{} has no effect: this trigger takes only tags, which bypass path filters", list.name)
-                                         : fmt::format("every pushed tag starts this workflow, because tags bypass {}", list.name),
-                 .help = trigger.tags ? "remove the path filter, or add `branches`" : "add `branches: ['**']` to leave tags out",
-                 .subjects = {list.ignores() ? "paths-ignore" : "paths"},
-                 .identity = "tags"});
+  out.push_back(
+      {.severity = Severity::note,
+       .span = list.span,
+       .message =
+           trigger.tags
+               ? fmt::format("{} has no effect: this trigger takes only tags, which bypass path filters", list.name)
+               : fmt::format("every pushed tag starts this workflow, because tags bypass {}", list.name),
+       .help = trigger.tags ? "remove the path filter, or add `branches`" : "add `branches: ['**']` to leave tags out",
+       .subjects = {list.ignores() ? "paths-ignore" : "paths"},
+       .identity = "tags"});
 }
 
 void check_merge_group(const Workflow& workflow, Findings& out) {
@@ -103,7 +114,8 @@ void check_filter_effects(const Analysis& repo, Findings& out) {
   }
   // Lists are often repeated for `push` and `pull_request`.
   for (Finding& finding : found) {
-    const auto same = std::ranges::find_if(out, [&](const Finding& other) { return fingerprint(other) == fingerprint(finding); });
+    const auto same =
+        std::ranges::find_if(out, [&](const Finding& other) { return fingerprint(other) == fingerprint(finding); });
     if (same == out.end()) {
       out.push_back(std::move(finding));
     } else if (same->span != finding.span) {
@@ -117,14 +129,16 @@ void check_filter_effects(const Analysis& repo, Findings& out) {
 const Rule ineffective_filter{
     .name = "ineffective-filter",
     .summary = "A filter entry does not do what it appears to",
-    .what = "A warning for an exclusion above the broader entry that takes its files back in, a `paths` list of only "
-            "exclusions, a `!` entry under dorny/paths-filter's default quantifier, and a filter that no file can "
-            "satisfy under `every`.\n\n"
-            "A note for a `push` path filter that tags bypass, `!` in `paths-ignore`, and a path filter on "
-            "`merge_group`.",
+    .what =
+        "A warning for an exclusion above the broader entry that takes its files back in, a `paths` list of only "
+        "exclusions, a `!` entry under dorny/paths-filter's default quantifier, and a filter that no file can "
+        "satisfy under `every`.\n\n"
+        "A note for a `push` path filter that tags bypass, `!` in `paths-ignore`, and a path filter on "
+        "`merge_group`.",
     .why = "Jobs start for changes that were meant to skip them, or never start at all.",
-    .fix = "Put exclusions after the entries that they narrow. For dorny/paths-filter, choose the "
-           "`predicate-quantifier` that fits the list.",
+    .fix =
+        "Put exclusions after the entries that they narrow. For dorny/paths-filter, choose the "
+        "`predicate-quantifier` that fits the list.",
     .example = {{".github/workflows/ci.yml", R"(on:
   pull_request:
     paths: ['!src/docs/**', 'src/**', '.github/workflows/ci.yml']

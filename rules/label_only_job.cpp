@@ -33,8 +33,7 @@ Evidence last_link(const JobReach& job, const FileUse& use, std::string_view res
 
 class LabelAudit {
  public:
-  explicit LabelAudit(const Analysis& repo)
-      : repo_(repo), from_fork_(repo.simulator(), fork_pull_request()) {
+  explicit LabelAudit(const Analysis& repo) : repo_(repo), from_fork_(repo.simulator(), fork_pull_request()) {
     for (const Omission& omission : repo.omissions()) {
       if (!omission.is_for_push() && omission.gates.front().trigger) omissions_[omission.job].push_back(&omission);
     }
@@ -91,11 +90,13 @@ class LabelAudit {
     std::map<const FileUse*, Strings> uncovered;
     for (const Omission* omission : omissions_[&job]) {
       if (!is_own_file(*omission->use)) continue;
-      if (!omission->automatic_label && !omission->coverage.job && job.ciflow->always) uncovered[omission->use].push_back(omission->file);
+      if (!omission->automatic_label && !omission->coverage.job && job.ciflow->always)
+        uncovered[omission->use].push_back(omission->file);
       if (need) continue;
       const std::string rest = omission->automatic_label ? "; " + omission->automatic_label->text
-                               : omission->coverage.job  ? fmt::format("; so does {}", job_phrase(omission->coverage.job->job))
-                                                         : "";
+                               : omission->coverage.job
+                                   ? fmt::format("; so does {}", job_phrase(omission->coverage.job->job))
+                                   : "";
       need = {.job = job.job, .evidence = last_link(job, *omission->use, rest), .labels = job.ciflow->event.labels};
     }
     for (const auto& [use, files] : uncovered) {
@@ -112,11 +113,12 @@ class LabelAudit {
       const auto named = repo_.tree().with_prefix(test.text);
       const auto excluded = [&](const Entry& entry) { return admits(*filter, entry.path) == Verdict::no; };
       if (named.empty() || !std::ranges::all_of(named, excluded)) continue;
-      return LabelNeed{.job = job.job,
-                       .evidence = {job.job.job->condition.locate(*test.call),
-                                    fmt::format("`{}` asks for changes to `{}`, which the path filter never lets through",
-                                                job.job.job->id, test.text)},
-                       .labels = job.ciflow->event.labels};
+      return LabelNeed{
+          .job = job.job,
+          .evidence = {job.job.job->condition.locate(*test.call),
+                       fmt::format("`{}` asks for changes to `{}`, which the path filter never lets through",
+                                   job.job.job->id, test.text)},
+          .labels = job.ciflow->event.labels};
     }
     return std::nullopt;
   }
@@ -154,9 +156,11 @@ std::string later_runs(const Analysis& repo, const std::vector<LabelNeed>& needs
   Strings occasions;
   const auto starts_one = [&](Event event) {
     Simulation simulation(repo.simulator(), std::move(event));
-    return std::ranges::any_of(needs, [&](const LabelNeed& need) { return simulation.verdict(need.job) != Verdict::no; });
+    return std::ranges::any_of(needs,
+                               [&](const LabelNeed& need) { return simulation.verdict(need.job) != Verdict::no; });
   };
-  if (starts_one(ordinary_push("refs/heads/" + branch))) occasions.push_back(fmt::format("after merging to `{}`", branch));
+  if (starts_one(ordinary_push("refs/heads/" + branch)))
+    occasions.push_back(fmt::format("after merging to `{}`", branch));
   if (starts_one({.name = "schedule"})) occasions.emplace_back("on a schedule");
   return occasions.empty() ? "without the label, neither merging nor a schedule starts this"
                            : "without the label, this can run only " + in_prose(occasions, 2, "or");
@@ -187,9 +191,10 @@ Finding describe_needs(const Analysis& repo, const Workflow& workflow, const std
                                 one ? "runs" : "run", label, one ? "its" : "their");
   finding.evidence.push_back({workflow.on, later_runs(repo, needs)});
   finding.help = fmt::format(
-      "no job was found that exercises {} on an unlabelled pull request; add {} to {}, or have .github/labeler.yml add {} for {}",
-      quoted_list(files, 6), files.size() == 1 ? "it" : "them", has_filter ? "the filter" : "a `pull_request` trigger's `paths`",
-      label, files.size() == 1 ? "it" : "them");
+      "no job was found that exercises {} on an unlabelled pull request; add {} to {}, or have .github/labeler.yml add "
+      "{} for {}",
+      quoted_list(files, 6), files.size() == 1 ? "it" : "them",
+      has_filter ? "the filter" : "a `pull_request` trigger's `paths`", label, files.size() == 1 ? "it" : "them");
   return finding;
 }
 
@@ -209,15 +214,18 @@ void check_label_only_jobs(const Analysis& repo, Findings& out) {
 const Rule label_only_job{
     .name = "label-only-job",
     .summary = "A job runs before merging only with a label, even when its own files change",
-    .what = "A warning for two shapes: a workflow that only a ciflow label starts before merging, and a job whose "
-            "tests or entry script lie outside the path filter of a tier such as `trunk.yml`. Both are notes when a "
-            "job that does start runs the same files, or a labeler adds the label for them.\n\n"
-            "Notes also cover a job that needs an ordinary opt-in label, a job that only forks skip, and a job whose "
-            "`if:` asks for files that the workflow's `paths` never lets through.",
-    .why = "Contributors do not know which label their change needs. A new test can merge without ever running, and "
-           "then break the default branch.",
-    .fix = "Add the job's own files to the pull request filter, or have a labeler add the label for them. If the "
-           "label is meant to be manual, suppress the finding; `willrun plan` still names the label for each change.",
+    .what =
+        "A warning for two shapes: a workflow that only a ciflow label starts before merging, and a job whose "
+        "tests or entry script lie outside the path filter of a tier such as `trunk.yml`. Both are notes when a "
+        "job that does start runs the same files, or a labeler adds the label for them.\n\n"
+        "Notes also cover a job that needs an ordinary opt-in label, a job that only forks skip, and a job whose "
+        "`if:` asks for files that the workflow's `paths` never lets through.",
+    .why =
+        "Contributors do not know which label their change needs. A new test can merge without ever running, and "
+        "then break the default branch.",
+    .fix =
+        "Add the job's own files to the pull request filter, or have a labeler add the label for them. If the "
+        "label is meant to be manual, suppress the finding; `willrun plan` still names the label for each change.",
     .example = {{".github/workflows/npu.yml", R"(on:
   push:
     branches: [main]

@@ -37,7 +37,9 @@ void add_evidence(const WeighedOmission& each, Finding& finding) {
     chain.back().text += "; " + each.reason;
   }
   for (Evidence& link : chain) {
-    const auto says_the_same = [&](const Evidence& other) { return other.span == link.span && other.text.starts_with(link.text); };
+    const auto says_the_same = [&](const Evidence& other) {
+      return other.span == link.span && other.text.starts_with(link.text);
+    };
     if (std::ranges::none_of(finding.evidence, says_the_same)) finding.evidence.push_back(std::move(link));
   }
 }
@@ -48,7 +50,8 @@ using Blocked = std::vector<std::pair<Gate, Strings>>;
 void note_blockers(const Omission& omission, const std::string& subject, Blocked& blocked) {
   for (const Gate& gate : omission.gates) {
     // Any one of the filters that a condition reads is enough.
-    if (gate.change_filter && &gate != &*std::ranges::find(omission.gates, Gate::Kind::change_filter, &Gate::kind)) continue;
+    if (gate.change_filter && &gate != &*std::ranges::find(omission.gates, Gate::Kind::change_filter, &Gate::kind))
+      continue;
     auto entry = std::ranges::find(blocked, gate, &Blocked::value_type::first);
     if (entry == blocked.end()) entry = blocked.insert(entry, {gate, {}});
     add_unique(entry->second, subject);
@@ -60,7 +63,8 @@ void add_remedy(const Blocked& blocked, Finding& finding) {
   bool fixable = finding.severity == Severity::warning;
   for (const auto& [gate, subjects] : blocked) {
     if (gate.span != finding.span) {
-      finding.evidence.push_back({gate.span, fmt::format("{} also leaves out {}", name_of(gate), quoted_list(subjects))});
+      finding.evidence.push_back(
+          {gate.span, fmt::format("{} also leaves out {}", name_of(gate), quoted_list(subjects))});
     }
     const auto edit = fixable ? edit_for(gate, subjects) : std::nullopt;
     fixable = edit.has_value();
@@ -69,7 +73,8 @@ void add_remedy(const Blocked& blocked, Finding& finding) {
   if (!fixable) finding.fix.clear();
   if (blocked.size() == 2) advice.push_back(advice_for(blocked.back().first, blocked.back().second));
   if (blocked.size() > 2) advice.push_back(fmt::format("to the {} job gates named above", blocked.size() - 1));
-  finding.help = (finding.severity == Severity::note ? "to start the job for such a change, " : "") + join(advice, ", and ");
+  finding.help =
+      (finding.severity == Severity::note ? "to start the job for such a change, " : "") + join(advice, ", and ");
 }
 
 /// `files` has one entry for each file, and `all` one for each job that uses it.
@@ -121,18 +126,21 @@ void check_missing_paths(const Analysis& repo, Findings& out) {
 const Rule missing_path{
     .name = "missing-path",
     .summary = "A path filter or changed-files gate leaves out a file that the job uses",
-    .what = "A job runs, tests or installs from a file, but a pull request that changes only that file does not start "
-            "the job. The gate may be `paths`, `paths-ignore`, a change-detection action, or an `if:` or script that "
-            "looks at the changed files.\n\n"
-            "It is a warning when no job that such a pull request does start reaches the same commands of the file. "
-            "It is a note when another job covers them, when the file is only read, when the use is a guess or lies "
-            "behind another script, when the filter is on `push`, and when more than three gates leave out the same "
-            "commands (one of them gets the warning). An exclusion that names the file or its extension is taken as "
-            "deliberate.",
-    .why = "The change merges without the job that it can break, and the failure shows up later on someone else's "
-           "pull request.",
-    .fix = "Add the file to the gate, and to the job's own gate if that blocks it too. `willrun check --fix` does so "
-           "where the edit is certain.",
+    .what =
+        "A job runs, tests or installs from a file, but a pull request that changes only that file does not start "
+        "the job. The gate may be `paths`, `paths-ignore`, a change-detection action, or an `if:` or script that "
+        "looks at the changed files.\n\n"
+        "It is a warning when no job that such a pull request does start reaches the same commands of the file. "
+        "It is a note when another job covers them, when the file is only read, when the use is a guess or lies "
+        "behind another script, when the filter is on `push`, and when more than three gates leave out the same "
+        "commands (one of them gets the warning). An exclusion that names the file or its extension is taken as "
+        "deliberate.",
+    .why =
+        "The change merges without the job that it can break, and the failure shows up later on someone else's "
+        "pull request.",
+    .fix =
+        "Add the file to the gate, and to the job's own gate if that blocks it too. `willrun check --fix` does so "
+        "where the edit is certain.",
     .example = {{".github/workflows/gpu.yml", R"(on:
   pull_request:
     paths: ['gpu/**', '.github/workflows/gpu.yml']

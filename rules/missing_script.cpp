@@ -26,19 +26,23 @@ bool comes_from_elsewhere(const Tree& tree, const std::string& file) {
 
 std::optional<Finding> describe_missing(const Tree& tree, const MissingFile& missing) {
   const bool is_action = path::name(missing.path) == "action.yml";
-  const bool is_script = is_listed(path::extension(missing.path), ".sh .bash .py .ps1 .bat .cmd .js .mjs .cjs .ts .rb .pl");
-  if (!(is_action || is_script) || missing.maybe_created || missing.certainty < Certainty::conditional) return std::nullopt;
+  const bool is_script =
+      is_listed(path::extension(missing.path), ".sh .bash .py .ps1 .bat .cmd .js .mjs .cjs .ts .rb .pl");
+  if (!(is_action || is_script) || missing.maybe_created || missing.certainty < Certainty::conditional)
+    return std::nullopt;
   const std::string gone(is_action ? path::parent(missing.path) : missing.path);
   // In a folder that is not tracked, any file may be generated or downloaded. CI's own folders are always tracked.
-  const bool in_known_folder = path::parent(gone).empty() || tree.is_directory(path::parent(gone)) || gone.starts_with(".github/");
+  const bool in_known_folder =
+      path::parent(gone).empty() || tree.is_directory(path::parent(gone)) || gone.starts_with(".github/");
   if (!in_known_folder || comes_from_elsewhere(tree, missing.path)) return std::nullopt;
   const auto moved = likely_new_place(tree, gone);
-  Finding finding{
-      .severity = missing.certainty == Certainty::certain ? Severity::warning : Severity::note,
-      .span = missing.span,
-      .message = is_action ? fmt::format("`{}` holds no action", gone) : fmt::format("this runs `{}`, which does not exist", gone),
-      .help = moved ? fmt::format("it may be `{}`; correct the path", *moved) : "correct the path, restore the file, or remove this use of it",
-      .subjects = {gone}};
+  Finding finding{.severity = missing.certainty == Certainty::certain ? Severity::warning : Severity::note,
+                  .span = missing.span,
+                  .message = is_action ? fmt::format("`{}` holds no action", gone)
+                                       : fmt::format("this runs `{}`, which does not exist", gone),
+                  .help = moved ? fmt::format("it may be `{}`; correct the path", *moved)
+                                : "correct the path, restore the file, or remove this use of it",
+                  .subjects = {gone}};
   missing.steps.append_to(finding.evidence);
   return finding;
 }
@@ -75,10 +79,11 @@ void check_missing_scripts(const Analysis& repo, Findings& out) {
 const Rule missing_script{
     .name = "missing-script",
     .summary = "A job runs a repository file that does not exist",
-    .what = "A job runs a script, or uses a local action, at a path in the checkout where there is none. The finding "
-            "names the likely new place. It is a note when a condition that willrun cannot decide guards the command. "
-            "Paths that the job may have created, that git ignores, or that lie in a submodule or an untracked "
-            "folder are not reported.",
+    .what =
+        "A job runs a script, or uses a local action, at a path in the checkout where there is none. The finding "
+        "names the likely new place. It is a note when a condition that willrun cannot decide guards the command. "
+        "Paths that the job may have created, that git ignores, or that lie in a submodule or an untracked "
+        "folder are not reported.",
     .why = "The job fails when it gets there, which for a scheduled or rarely started job can go unseen for months.",
     .fix = "Correct the path, restore the file, or remove the step.",
     .example = {{".github/workflows/ci.yml", R"(on: pull_request

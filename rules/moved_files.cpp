@@ -32,7 +32,8 @@ std::optional<std::string> similar_name_beside(const Tree& tree, std::string_vie
   const std::string_view folder = path::parent(gone);
   Strings names;
   for (const Entry& entry : tree.under(folder)) {
-    const std::string_view name = before(std::string_view(entry.path).substr(folder.empty() ? 0 : folder.size() + 1), '/');
+    const std::string_view name =
+        before(std::string_view(entry.path).substr(folder.empty() ? 0 : folder.size() + 1), '/');
     // Beyond a slip of two characters, a similar name is more likely another file.
     const bool close = name.size() <= path::name(gone).size() + 2 && name.size() + 2 >= path::name(gone).size();
     if (close && (names.empty() || names.back() != name)) names.emplace_back(name);

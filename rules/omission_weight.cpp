@@ -33,21 +33,26 @@ std::optional<std::string> reason_for_note(const Analysis& repo, const Omission&
   if (coverage.only_mentioned) return fmt::format("{} runs a script that names it", job_phrase(coverage.job->job));
   if (coverage.job && use.certain_sites.empty()) return "this use is uncertain, and another job uses it too";
   if (coverage.job && coverage.left.empty()) return fmt::format("{} covers it", job_phrase(coverage.job->job));
-  if (gate.trigger && is_tier(repo, *omission.job->job.workflow, *gate.trigger)) return "a ciflow label starts the workflow";
-  if (exclusion && without_prefix(exclusion->text, "!").starts_with(".github/")) return fmt::format("`{}` excludes it", exclusion->text);
+  if (gate.trigger && is_tier(repo, *omission.job->job.workflow, *gate.trigger))
+    return "a ciflow label starts the workflow";
+  if (exclusion && without_prefix(exclusion->text, "!").starts_with(".github/"))
+    return fmt::format("`{}` excludes it", exclusion->text);
   if (use.kind == UseKind::reads) return "it is only read";
   if (use.certainty == Certainty::guessed) return "this use is a guess";
-  if (use.through_script && !use.interpreted && use.kind != UseKind::tests) return "it is reached only through a script";
+  if (use.through_script && !use.interpreted && use.kind != UseKind::tests)
+    return "it is reached only through a script";
   if (use.through_script && use.certainty == Certainty::conditional) return "this use is uncertain";
   if (use.path.empty()) return "the tests are collected from the whole repository";
   if (omission.route->event.name == "pull_request_target") return "`pull_request_target` runs the base branch's copy";
-  if (!omission.route->unknowns.empty()) return fmt::format("the job also depends on `{}`", omission.route->unknowns.front());
+  if (!omission.route->unknowns.empty())
+    return fmt::format("the job also depends on `{}`", omission.route->unknowns.front());
   return std::nullopt;
 }
 
 WeighedOmission weigh(const Analysis& repo, const Omission& omission) {
   if (auto reason = reason_for_note(repo, omission)) return {&omission, Severity::note, std::move(*reason)};
-  if (!omission.coverage.job) return {&omission, Severity::warning, "no other job was found that uses it on such a pull request"};
+  if (!omission.coverage.job)
+    return {&omission, Severity::warning, "no other job was found that uses it on such a pull request"};
   const SourceFile& file = *repo.tree().read(omission.file);
   const Span first = Span::of(file, omission.coverage.left.front() - 1);
   return {&omission, Severity::warning, "no job that such a pull request starts reaches this line", first};
@@ -58,7 +63,8 @@ void keep_one_warning_for_shared_files(std::vector<WeighedOmission>& all) {
   constexpr std::size_t most_gates = 3;
   std::map<std::pair<std::string_view, Sites>, std::vector<WeighedOmission*>> by_sites;
   for (WeighedOmission& each : all) {
-    if (each.severity == Severity::warning) by_sites[{each.omission->file, each.omission->coverage.left}].push_back(&each);
+    if (each.severity == Severity::warning)
+      by_sites[{each.omission->file, each.omission->coverage.left}].push_back(&each);
   }
   for (const auto& [sites, group] : by_sites) {
     std::vector<Span> gates;
@@ -67,7 +73,8 @@ void keep_one_warning_for_shared_files(std::vector<WeighedOmission>& all) {
     for (WeighedOmission* each : group) {
       if (each->omission->gates.front().span == gates.front()) continue;
       *each = {each->omission, Severity::note,
-               fmt::format("{} gates leave it out, and the warning is in {}", gates.size(), path::name(gates.front().path()))};
+               fmt::format("{} gates leave it out, and the warning is in {}", gates.size(),
+                           path::name(gates.front().path()))};
     }
   }
 }
@@ -80,7 +87,8 @@ std::vector<WeighedOmission> weigh_omissions(const Analysis& repo) {
   std::vector<WeighedOmission> all;
   for (const Omission& omission : repo.omissions()) {
     const Pattern* exclusion = exclusion_of(omission);
-    if (!omission.automatic_label && !(exclusion && names_file_or_type(*exclusion))) all.push_back(weigh(repo, omission));
+    if (!omission.automatic_label && !(exclusion && names_file_or_type(*exclusion)))
+      all.push_back(weigh(repo, omission));
   }
   keep_one_warning_for_shared_files(all);
   return all;

@@ -49,12 +49,15 @@ void check_orphan_scripts(const Analysis& repo, Findings& out) {
   for (const std::string_view caller : possible_callers(repo)) {
     const SourceFile* file = repo.tree().read(caller);
     if (!file) continue;
-    std::erase_if(unreached, [&](const auto& script) { return script.first->path != caller && contains(file->text(), script.second); });
+    std::erase_if(unreached, [&](const auto& script) {
+      return script.first->path != caller && contains(file->text(), script.second);
+    });
   }
   for (const auto& [entry, name] : unreached) {
     out.push_back({.severity = Severity::note,
                    .span = Span::of(*repo.tree().read(entry->path)),
-                   .message = fmt::format("no job was found that reaches `{}`, and no workflow or CI script names it", entry->path),
+                   .message = fmt::format("no job was found that reaches `{}`, and no workflow or CI script names it",
+                                          entry->path),
                    .help = "call it from a job or delete it, unless people or another CI system run it",
                    .subjects = {entry->path}});
   }
@@ -65,8 +68,9 @@ void check_orphan_scripts(const Analysis& repo, Findings& out) {
 const Rule orphan_script{
     .name = "orphan-script",
     .summary = "No job reaches a script in a CI folder",
-    .what = "A note for a script under `.ci`, `.github` or `ci` that no job is known to use, and that no workflow, "
-            "CI script or configuration file in the root names.",
+    .what =
+        "A note for a script under `.ci`, `.github` or `ci` that no job is known to use, and that no workflow, "
+        "CI script or configuration file in the root names.",
     .why = "A test script that no job calls looks like coverage, and the versions pinned in it go stale unseen.",
     .fix = "Call it from a job, or delete it.",
     .example = {{".github/workflows/ci.yml", R"(on: pull_request

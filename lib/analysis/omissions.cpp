@@ -68,7 +68,8 @@ class OneFileChange {
 
 Gates gates_against(const Analysis& repo, const Start& start, const Omission& omission) {
   const JobRef job = omission.job->job;
-  if (start.run) return start.run->decision(*job.job).runs == Verdict::no ? start.run->decision(*job.job).gates : Gates();
+  if (start.run)
+    return start.run->decision(*job.job).runs == Verdict::no ? start.run->decision(*job.job).gates : Gates();
   if (!start.trigger.by_paths) return {};
   Gates gates{{.span = start.trigger.trigger->paths->key, .trigger = start.trigger.trigger}};
   if (omission.route->only_path_filter) return gates;
@@ -96,7 +97,8 @@ bool confirm(const Analysis& repo, OneFileChange& change, Suspect& suspect) {
     }
     return omission.automatic_label.has_value();
   }
-  if (!omission.is_for_push()) omission.coverage = coverage_of(repo, simulation, *omission.job, *omission.use, suspect.changed);
+  if (!omission.is_for_push())
+    omission.coverage = coverage_of(repo, simulation, *omission.job, *omission.use, suspect.changed);
   return true;
 }
 
@@ -120,7 +122,8 @@ Coverage coverage_of(const Analysis& repo, Simulation& pull_request, const JobRe
   Coverage coverage{.left = use.certain_sites};
   std::vector<JobUse> users = repo.reach().users(file);
   // These need no simulation, and usually settle it.
-  std::ranges::stable_partition(users, [](auto& user) { return user.job->pull_request && user.job->pull_request->always; });
+  std::ranges::stable_partition(users,
+                                [](auto& user) { return user.job->pull_request && user.job->pull_request->always; });
   for (const JobUse& user : users) {
     if (user.job == &job || (user.use->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
     const Footprint* footprint = footprint_if_started(*user.job, pull_request);

@@ -21,7 +21,9 @@ PathList PathList::of(const ChangeFilter& filter) {
           .change_filter = &filter};
 }
 
-Glob PathList::glob(std::string_view pattern) const { return trigger ? Glob::filter(pattern) : Glob::shell_style(pattern); }
+Glob PathList::glob(std::string_view pattern) const {
+  return trigger ? Glob::filter(pattern) : Glob::shell_style(pattern);
+}
 
 std::string PathList::entry_for(std::string_view path) const {
   std::string entry;
