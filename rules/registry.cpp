@@ -9,8 +9,8 @@ namespace willrun::rules {
 
 std::span<const Rule* const> all() {
   static constexpr std::array rules{
-      &missing_path,  &dead_path,      &ineffective_filter, &missing_script,
-      &orphan_script, &label_only_job, &invalid_workflow,
+      &missing_path, &dead_path,    &ineffective_filter,  &missing_script, &orphan_script,
+      &stale_pin,    &pin_conflict, &unverified_download, &label_only_job, &invalid_workflow,
   };
   return rules;
 }

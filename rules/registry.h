@@ -11,6 +11,9 @@ extern const Rule dead_path;
 extern const Rule ineffective_filter;
 extern const Rule missing_script;
 extern const Rule orphan_script;
+extern const Rule stale_pin;
+extern const Rule pin_conflict;
+extern const Rule unverified_download;
 extern const Rule label_only_job;
 extern const Rule invalid_workflow;
 

@@ -2,6 +2,7 @@
 
 #include "analysis/inference.h"
 #include "analysis/omissions.h"
+#include "pins/pins.h"
 
 namespace willrun {
 
@@ -17,6 +18,14 @@ Analysis::~Analysis() = default;
 
 const std::vector<Omission>& Analysis::omissions() const {
   return *omissions_.get([&] { return std::make_unique<const std::vector<Omission>>(find_omissions(*this)); });
+}
+
+const pins::Inventory& Analysis::pins() const {
+  return *pins_.get([&] {
+    std::vector<pins::JobInput> jobs;
+    for (const JobReach* job : reach_->jobs()) jobs.push_back({job->job.job, job->may_run ? &job->footprint : nullptr});
+    return std::make_unique<const pins::Inventory>(pins::collect(*simulator_, *footprints_, jobs));
+  });
 }
 
 std::vector<Evidence> Analysis::unknowns() const {

@@ -15,6 +15,10 @@ class Reach;
 class Simulator;
 struct Omission;
 
+namespace pins {
+struct Inventory;
+}
+
 /// Everything that rules and commands ask about one state of a repository. Answers are computed on first use and
 /// kept, and any thread may ask.
 class Analysis {
@@ -35,6 +39,7 @@ class Analysis {
   const Simulator& simulator() const { return *simulator_; }
   const Footprints& footprints() const { return *footprints_; }
   const Reach& reach() const { return *reach_; }
+  const pins::Inventory& pins() const;
 
   /// The files that gated jobs use and their gates leave out.
   const std::vector<Omission>& omissions() const;
@@ -49,6 +54,7 @@ class Analysis {
   std::unique_ptr<const Footprints> footprints_;
   std::unique_ptr<const Reach> reach_;
   Lazy<std::unique_ptr<const std::vector<Omission>>> omissions_;
+  Lazy<std::unique_ptr<const pins::Inventory>> pins_;
 };
 
 }  // namespace willrun

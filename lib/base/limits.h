@@ -42,5 +42,10 @@ constexpr std::size_t shell_steps = 200'000;
 constexpr std::size_t shell_bytes_per_step = 512;
 constexpr int shell_open_commands = 600;
 constexpr std::size_t shell_regex_bytes = 8 * kibibyte;
+constexpr std::size_t toml_dots = 5'000;
+constexpr std::size_t pin_word_bytes = 2 * kibibyte;
+constexpr std::size_t nightlies_in_file = 64;
+constexpr std::size_t version_occurrences = 64;
+constexpr std::size_t documents_for_word = 12;
 
 }  // namespace willrun::limits

@@ -1,0 +1,110 @@
+#include "base/partial_text.h"
+#include "base/path.h"
+#include "base/regex.h"
+#include "pins/sources.h"
+
+namespace willrun::pins {
+namespace {
+
+/// Without the host and the query.
+std::string_view url_path(std::string_view url) { return after(before(url, '?').substr(url.find("://") + 3), '/'); }
+
+/// The longest start of the file's name that is also a folder in the address, or else its words up to the version or
+/// the platform.
+std::string product_name(std::string_view address) {
+  const std::string folders = normalized_name("/" + std::string(path::parent(address)) + "/");
+  std::string name;
+  std::string confirmed;
+  for (const std::string_view word : split_words(path::name(address), "-_.")) {
+    const bool is_version = is_digit(word.front()) || (word.size() > 1 && word[0] == 'v' && is_digit(word[1]));
+    if (is_version || !is_known(word) ||
+        is_listed(to_lower(word),
+                  "linux darwin macos osx windows win win64 x86 x64 amd64 arm64 aarch64 tar tgz zip sh exe"))
+      break;
+    name.append(name.empty() ? "" : "-").append(to_lower(word));
+    if (contains(folders, std::string("/").append(name).append("/"))) confirmed = name;
+  }
+  // A forge's file names, such as `v1.2.tar.gz` and `install.sh`, need not name the product; its repository does.
+  const auto segments = split(address, '/');
+  if (confirmed.empty() && segments.size() > 3 && (name.empty() || name == "install"))
+    return normalized_name(segments[1]);
+  return confirmed.empty() ? name : confirmed;
+}
+
+std::string_view program_of(const Acquisition& command) {
+  return without_suffix(path::name(command.words.front()), ".exe");
+}
+
+bool verifies(const Acquisition& command) {
+  return is_listed(program_of(command), "sha256sum sha512sum sha1sum shasum md5sum gpg gpgv cosign minisign openssl") ||
+         contains(program_of(command), "verify") || contains(program_of(command), "checksum");
+}
+
+bool names_same_file(const Acquisition& fetch, const Acquisition& command) {
+  return std::ranges::any_of(std::span(command.words).subspan(1), [&](const std::string& word) {
+    const std::string_view name = path::name(word);
+    if (name.size() < 2 || name.starts_with('-') || !is_known(name)) return false;
+    return std::ranges::any_of(fetch.words, [&](auto& other) { return path::name(before(other, '?')) == name; });
+  });
+}
+
+/// The command after a `|` that follows the download, if it unpacks or runs its input.
+Span piped_consumer(Span fetch) {
+  static const Regex pipe(R"(^[\s\\]*\|[\s\\]*(?:sudo\s+(?:-\S+\s+)*)?(tar|bsdtar|gunzip|sh|bash|python3?)\b)");
+  const std::string_view text = fetch.file->text();
+  const std::string_view rest = text.substr(fetch.end());
+  const auto match = trim(rest, " \t\r\n\\").starts_with('|') ? pipe.find(rest) : std::nullopt;
+  if (!match) return {};
+  return Span::of(*fetch.file, static_cast<std::size_t>((*match)[1].data() - text.data()), (*match)[1].size());
+}
+
+/// Nowhere when the file is verified, or nothing is seen to unpack or run it.
+Span unverified_use(const Acquisition& fetch, std::span<const Acquisition> later) {
+  if (const Span consumer = piped_consumer(fetch.span)) return consumer;
+  Span use;
+  for (const Acquisition& command : later) {
+    // A list of sums, or a helper's argument, may name the file where we cannot see it.
+    if (verifies(command) && (!use || names_same_file(fetch, command))) return {};
+    if (!use && is_listed(program_of(command), "tar unzip 7z gunzip dpkg rpm installer chmod") &&
+        names_same_file(fetch, command))
+      use = command.span;
+  }
+  return use;
+}
+
+}  // namespace
+
+std::vector<std::string_view> fetched_urls(const Strings& words) {
+  std::vector<std::string_view> urls;
+  if (!is_listed(without_suffix(path::name(words.front()), ".exe"), "curl wget aria2c")) return urls;
+  for (const std::string& word : words) {
+    if (word.starts_with("https://") || word.starts_with("http://")) urls.emplace_back(word);
+  }
+  return urls;
+}
+
+std::optional<Pin> download_pin(std::string_view url) {
+  static const Regex version(
+      R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:\.?(?:dev|post|rc|a|b)\d+)?|nightly[-_/]20\d\d-?\d\d-?\d\d)(?:$|[-_/.+%]))");
+  if (!contains(before(url, '?'), "://")) return std::nullopt;
+  const std::string_view address = url_path(url);
+  // The file's name may hold the version of a platform or a dependency, but a release's tag is the product's own.
+  const std::size_t tag = address.find("/releases/download/");
+  auto match = version.find(tag == address.npos ? path::name(address) : address.substr(tag));
+  if (!match) match = version.find(address);
+  if (!match) return std::nullopt;
+  std::string name = product_name(address);
+  if (name.empty() || !is_known(name)) return std::nullopt;
+  return Pin{.kind = Kind::download, .name = std::move(name), .version = std::string((*match)[1])};
+}
+
+void find_unverified(std::span<const Acquisition> commands, bool reached, Inventory& into) {
+  const Acquisition& fetch = commands.front();
+  for (const std::string_view url : fetched_urls(fetch.words)) {
+    if (!download_pin(url)) continue;
+    if (const Span use = unverified_use(fetch, commands.subspan(1)))
+      into.unverified.push_back({replace_all(url, unknown_text, "…"), fetch.span, use, reached});
+  }
+}
+
+}  // namespace willrun::pins

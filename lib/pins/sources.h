@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "pins/pins.h"
+
+/// The readers behind `collect`, one for each place where versions are written.
+namespace willrun::pins {
+
+/// Actions, runners, runtimes and images, in workflows and in the given local actions.
+void read_workflows(const JobGraph& graph, std::span<const JobInput> jobs, const Strings& action_folders,
+                    Inventory& into);
+
+/// What one command installs or downloads; the pins have no place yet.
+std::vector<Pin> pins_in_command(const Strings& words);
+/// `name:tag`; nothing without a tag that starts with a version.
+std::optional<Pin> image_pin(std::string_view image);
+/// Nothing when the address names no version.
+std::optional<Pin> download_pin(std::string_view url);
+/// The addresses that a `curl`, `wget` or `aria2c` command fetches.
+std::vector<std::string_view> fetched_urls(const Strings& words);
+/// What becomes of the download that is the first of `commands`.
+void find_unverified(std::span<const Acquisition> commands, bool reached, Inventory& into);
+
+/// Every command of a script in the order written, whether or not it runs, with the variables that are set once.
+std::vector<Acquisition> written_commands(const shell::Script& script);
+/// The same for `RUN` instructions; each `FROM` gives a `docker pull`.
+std::vector<Acquisition> dockerfile_commands(const SourceFile& file);
+/// Dated nightlies that are assigned to a variable or quoted as a requirement, in a script of any language.
+std::vector<Pin> written_nightlies(const SourceFile& file);
+
+/// A PEP 508 requirement, such as `Pillow[tests] >= 9, < 12; python_version > "3.9"`.
+struct Requirement {
+  std::string name;
+  std::string_view specifier;
+  bool has_marker = false;
+
+  /// Nothing without a version specifier.
+  static std::optional<Requirement> parse(std::string_view text);
+  /// Nothing unless it asks for one version or one series.
+  std::optional<Pin> pin() const;
+};
+
+/// As PEP 503 has it: lower case, with one `-` for each run of `-`, `_` and `.`.
+std::string normalized_name(std::string_view name);
+
+void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into);
+void read_pyproject(const SourceFile& file, Inventory& into);
+void read_package_json(const yaml::Node& root, Inventory& into);
+
+}  // namespace willrun::pins
