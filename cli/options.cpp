@@ -55,9 +55,8 @@ void add_source_options(CLI::App& app, SourceOptions& source) {
     source.repository = value;
   };
   const std::string group = "What to read";
-  auto* revision = add_value(app, "--rev", "REV", into(source.revision), "A commit, instead of the files on disk");
-  revision->group(group);
-  app.add_flag("--staged", source.staged, "The index, instead of the files on disk")->excludes(revision)->group(group);
+  add_value(app, "--rev", "REV", into(source.revision), "A commit, instead of the files on disk")->group(group);
+  app.add_flag("--staged", source.staged, "The index, instead of the files on disk")->group(group);
   add_value(app, "--repository", "OWNER/NAME", take_repository,
             "The value of github.repository (default: the remote's)")
       ->group(group);
@@ -212,6 +211,7 @@ Options parse_options(const Strings& arguments) {
   }
   refuse_extras(app);
   for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
+  if (options.source.staged && !options.source.revision.empty()) throw Error("give --rev or --staged, not both");
   if (!options.command) {
     const Strings names = command_names(app);
     throw Error(fmt::format("name a command: {}; see `willrun --help`", quoted_list(names, names.size(), "or")));
