@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/lists.h"
-#include "base/wording.h"
 #include "pins/copies.h"
 #include "pins/retirements.h"
 #include "rules/registry.h"
@@ -85,8 +84,7 @@ void check_retirements(const Analysis& repo, std::span<const Pin> named, Finding
     if (each.severity == worst.severity) places.push_back(each.pin);
   }
   const auto& [urgency, fate, advice, source] = worst.retirement;
-  const std::string elsewhere =
-      places.size() > 1 ? fmt::format("; {} need a change", counted(places.size(), "place")) : "";
+  const std::string elsewhere = places.size() > 1 ? fmt::format(" (1 of {} places)", places.size()) : "";
   out.push_back({.severity = worst.severity,
                  .span = worst.pin->span,
                  .message = fmt::format("{} {}{}", described(*worst.pin), fate, elsewhere),

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/lists.h"
-#include "base/path.h"
 #include "pins/pins.h"
 #include "rules/registry.h"
 
@@ -16,16 +15,15 @@ void check_downloads(const Analysis& repo, Findings& out) {
       add_unique(out.back().subjects, download.url);
       continue;
     }
-    out.push_back(
-        {.severity = Severity::note,
-         .span = download.fetch,
-         .message = fmt::format("`{}` is downloaded and used with no checksum{}", path::name(before(download.url, '?')),
-                                download.reached ? "" : " (no job found that runs this)"),
-         .help = "save it to a file and check that first: `echo \"$SHA256  $FILE\" | sha256sum --check`",
-         .subjects = {download.url},
-         .evidence = {{download.fetch, fmt::format("fetches `{}`", download.url)},
-                      {download.use, "unpacks or runs it"}},
-         .identity = download.url});
+    out.push_back({.severity = Severity::note,
+                   .span = download.fetch,
+                   .message = fmt::format("`{}` {} is downloaded and used with no checksum{}", download.name,
+                                          download.version, download.reached ? "" : " (no job found that runs this)"),
+                   .help = "save it to a file and check that first: `echo \"$SHA256  $FILE\" | sha256sum --check`",
+                   .subjects = {download.url},
+                   .evidence = {{download.fetch, fmt::format("fetches `{}`", download.url)},
+                                {download.use, "unpacks or runs it"}},
+                   .identity = download.url});
   }
 }
 

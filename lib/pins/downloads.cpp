@@ -40,6 +40,14 @@ bool verifies(const Acquisition& command) {
          contains(program_of(command), "verify") || contains(program_of(command), "checksum");
 }
 
+bool unpacks_or_runs(const Acquisition& command) {
+  const std::string_view program = program_of(command);
+  // `unzip -t` and `unzip -l` only look.
+  if (program == "unzip")
+    return std::ranges::none_of(command.words, [](auto& word) { return word.starts_with("-t") || word == "-l"; });
+  return is_listed(program, "tar 7z gunzip dpkg rpm installer chmod");
+}
+
 bool names_same_file(const Acquisition& fetch, const Acquisition& command) {
   return std::ranges::any_of(std::span(command.words).subspan(1), [&](const std::string& word) {
     const std::string_view name = path::name(word);
@@ -65,9 +73,7 @@ Span unverified_use(const Acquisition& fetch, std::span<const Acquisition> later
   for (const Acquisition& command : later) {
     // A list of sums, or a helper's argument, may name the file where we cannot see it.
     if (verifies(command) && (!use || names_same_file(fetch, command))) return {};
-    if (!use && is_listed(program_of(command), "tar unzip 7z gunzip dpkg rpm installer chmod") &&
-        names_same_file(fetch, command))
-      use = command.span;
+    if (!use && unpacks_or_runs(command) && names_same_file(fetch, command)) use = command.span;
   }
   return use;
 }
@@ -101,9 +107,11 @@ std::optional<Pin> download_pin(std::string_view url) {
 void find_unverified(std::span<const Acquisition> commands, bool reached, Inventory& into) {
   const Acquisition& fetch = commands.front();
   for (const std::string_view url : fetched_urls(fetch.words)) {
-    if (!download_pin(url)) continue;
+    const auto pin = download_pin(url);
+    if (!pin) continue;
     if (const Span use = unverified_use(fetch, commands.subspan(1)))
-      into.unverified.push_back({replace_all(url, unknown_text, "…"), fetch.span, use, reached});
+      into.unverified.push_back(
+          {replace_all(url, unknown_text, "…"), pin->name, pin->version, fetch.span, use, reached});
   }
 }
 

@@ -37,7 +37,9 @@ Span origin(const Pin& pin, Span command, const Tree& tree, const Trace* trace) 
   const auto search = [&](const SourceFile& file) {
     for (const Span& span : occurrences(file, pin.version)) {
       if (is_in_comment(span)) continue;
-      if (line_names(span, pin.name)) named.push_back(span);
+      // After a space or a `^` it is more likely prose or a pattern.
+      const bool attached = span.offset > 0 && contains("=@-_/v\"'", file.text()[span.offset - 1]);
+      if ((attached || is_whole_value(span)) && line_names(span, pin.name)) named.push_back(span);
       if (is_whole_value(span)) whole.push_back(span);
     }
   };

@@ -54,6 +54,8 @@ struct Range {
 struct UnverifiedDownload {
   /// `…` stands for a part that we cannot know.
   std::string url;
+  std::string name;
+  std::string version;
   Span fetch;
   Span use;
   bool reached = false;

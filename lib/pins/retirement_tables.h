@@ -40,7 +40,6 @@ struct NodeAction {
   /// Earlier ones were no Node actions.
   int first_on_node = 0;
   int first_on_node20 = 0;
-  /// Zero when we know of none.
   int first_on_node24 = 0;
 };
 
@@ -50,11 +49,20 @@ constexpr auto node_actions = std::to_array<NodeAction>({
     {"actions/download-artifact", 2, 4, 7},
     {"actions/github-script", 1, 7, 8},
     {"actions/labeler", 2, 5, 6},
+    {"actions/setup-dotnet", 1, 4, 5},
     {"actions/setup-go", 1, 5, 6},
     {"actions/setup-java", 1, 4, 5},
     {"actions/setup-node", 1, 4, 5},
     {"actions/setup-python", 1, 5, 6},
+    {"actions/stale", 1, 9, 10},
     {"actions/upload-artifact", 2, 4, 6},
+    {"aws-actions/configure-aws-credentials", 1, 4, 6},
+    {"conda-incubator/setup-miniconda", 1, 3, 4},
+    {"docker/build-push-action", 2, 5, 7},
+    {"docker/login-action", 1, 3, 4},
+    {"docker/metadata-action", 1, 5, 6},
+    {"docker/setup-buildx-action", 1, 3, 4},
+    {"docker/setup-qemu-action", 1, 3, 4},
     {"dorny/paths-filter", 1, 3, 4},
 });
 

@@ -55,8 +55,7 @@ std::optional<Retirement> action_retirement(const Pin& pin, Date as_of) {
   auto version = Version::parse(pin.version, Scheme::semver);
   // A tag such as `v3-node20` is a backport for GitHub Enterprise Server.
   if (action == tables::node_actions.end() || !version || version->is_prerelease()) return std::nullopt;
-  const std::string advice =
-      fmt::format("move to `{}@v{}` or later", pin.name, std::max(action->first_on_node20, action->first_on_node24));
+  const std::string advice = fmt::format("move to `{}@v{}` or later", pin.name, action->first_on_node24);
   if (pin.series) version->release.push_back(std::numeric_limits<long long>::max());
   for (const tables::Shutdown& row : tables::shutdowns) {
     if (row.name == pin.name && has_come(row.day, as_of, days_of_notice) &&
@@ -64,8 +63,7 @@ std::optional<Retirement> action_retirement(const Pin& pin, Date as_of) {
       return Retirement{Urgency::shut_down, shutdown_phrase(row.day, as_of), advice, std::string(row.source)};
   }
   const long long major = version->part(0);
-  if (major < action->first_on_node || major >= std::max(action->first_on_node20, action->first_on_node24))
-    return std::nullopt;
+  if (major < action->first_on_node || major >= action->first_on_node24) return std::nullopt;
   auto retirement = node_retirement(major < action->first_on_node20 ? 16 : 20, as_of);
   if (retirement) {
     retirement->advice = advice;

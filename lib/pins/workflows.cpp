@@ -25,6 +25,9 @@ constexpr auto runtime_inputs = std::to_array<RuntimeInput>({
     {"dotnet-version", "dotnet"},
 });
 
+/// The inputs by which someone else's workflow takes its `runs-on`.
+constexpr std::string_view runner_inputs = "runner runs-on runs_on runner-type runner_type";
+
 /// Where a field stands. Both are null in an action.
 struct FieldOwner {
   const Workflow* workflow = nullptr;
@@ -94,6 +97,11 @@ class WorkflowScan {
     read_image(owner, job.container["image"] ? job.container["image"] : job.container, runs);
     for (const Field& service : job.services.children) read_image(owner, service["image"], runs);
     for (const Step& step : job.steps) read_step(owner, step, runs);
+    if (!job.uses || job.uses->is_local()) return;
+    for (const Field& input : job.with.children) {
+      if (is_listed(input.name(), runner_inputs)) read_label(owner, input, runs);
+    }
+    for (const RuntimeInput& row : runtime_inputs) read_runtime(owner, job.with[row.input], row.runtime, runs);
   }
 
   void read_action(const Action& action) {
@@ -126,7 +134,10 @@ class WorkflowScan {
     const Field& written = owner.job->runs_on;
     const Field& labels = written["labels"] ? written["labels"] : written;
     if (written["group"] || labels.children.size() > 1) return;
-    const Field& label = labels.children.empty() ? labels : labels.children.front();
+    read_label(owner, labels.children.empty() ? labels : labels.children.front(), runs);
+  }
+
+  void read_label(FieldOwner owner, const Field& label, bool runs) {
     for (const WrittenValue& value : values(owner, label))
       add_value({.kind = Kind::runner, .name = to_lower(value.text)}, value, label, runs);
   }
