@@ -5,44 +5,80 @@
 #include "base/limits.h"
 #include "base/partial_text.h"
 #include "simulate/check_names.h"
+#include "workflow/fields.h"
 
 namespace willrun {
 namespace {
 
-JobPlan plan_job(const JobGraph& graph, const Job& job, Run* run, Verdict limit, std::size_t& budget);
+/// The verdict of whatever starts a job, with the unknowns behind a `maybe`.
+struct StartLimit {
+  Verdict starts = Verdict::no;
+  Strings unknowns;
+};
 
-/// Over a matrix of calls, a called job gets the best of its verdicts.
-std::vector<JobPlan> plan_called_jobs(const JobGraph& graph, const Job& caller, Run* run, Verdict limit,
-                                      std::size_t& budget) {
-  const Workflow* callee = graph.callee(caller);
-  std::vector<JobPlan> jobs;
-  if (!callee || !graph.runnable(*callee)) return jobs;
-  for (const Job& job : callee->jobs) {
-    if (budget == 0) break;
-    --budget;
-    const Instance* best = nullptr;
-    const auto verdict = [&](const Instance& instance) {
-      return both(instance.row.certain ? Verdict::yes : Verdict::maybe, instance.callee->decision(job).runs);
-    };
-    for (const Instance& instance : run&& limit != Verdict::no ? run->instances(caller) : std::span<const Instance>()) {
-      if (instance.callee && (!best || verdict(instance) > verdict(*best))) best = &instance;
-    }
-    jobs.push_back(plan_job(graph, job, best ? best->callee.get() : nullptr, limit, budget));
+JobPlan plan_job(const JobGraph& graph, const Job& job, Run* run, const StartLimit& limit, std::size_t& budget);
+
+Strings matrix_unknowns(Run& run, const Job& job) {
+  JobContext context(run, job);
+  evaluate(job.strategy, context);
+  Strings unknowns;
+  for (const Read& read : context.reads()) {
+    if (!read.result.value.is_known()) unknowns.push_back(read.reference->spelling);
   }
-  return jobs;
+  return unknowns;
 }
 
-/// `run` is null when the workflow does not start, and `limit` is the verdict of whatever starts it.
-JobPlan plan_job(const JobGraph& graph, const Job& job, Run* run, Verdict limit, std::size_t& budget) {
+/// Over a matrix of calls, a called job gets the best of its verdicts.
+JobPlan plan_called_job(const JobGraph& graph, const Job& caller, const Job& job, Run* run, StartLimit limit,
+                        std::size_t& budget) {
+  const auto verdict = [&](const Instance& instance) { return instance.callee->decision(job).runs; };
+  const auto rank = [&](const Instance& instance) { return std::pair(verdict(instance), instance.row.certain); };
+  const Instance* best = nullptr;
+  bool in_every_row = true;
+  const bool called = run != nullptr && limit.starts != Verdict::no;
+  for (const Instance& instance : called ? run->instances(caller) : std::span<const Instance>()) {
+    if (!instance.callee) continue;
+    in_every_row = in_every_row && verdict(instance) == Verdict::yes;
+    if (!best || rank(instance) > rank(*best)) best = &instance;
+  }
+  if (best && !best->row.certain && !in_every_row) {
+    limit.starts = Verdict::maybe;
+    add_all_unique(limit.unknowns, matrix_unknowns(*run, caller));
+  }
+  JobPlan plan = plan_job(graph, job, best ? best->callee.get() : nullptr, limit, budget);
+  // Past the limit on calls, we did not look.
+  if (called && !best) plan.runs = Verdict::maybe;
+  return plan;
+}
+
+/// `run` is null when the workflow does not start.
+JobPlan plan_job(const JobGraph& graph, const Job& job, Run* run, const StartLimit& limit, std::size_t& budget) {
   JobPlan plan{.id = job.id, .span = job.span};
   if (run) {
-    plan.runs = both(limit, run->decision(job).runs);
+    plan.runs = both(limit.starts, run->decision(job).runs);
     plan.why = run->explain(job);
-    if (plan.runs == Verdict::maybe) plan.unknowns = run->decision(job).unknowns;
+    if (plan.runs == Verdict::maybe) {
+      plan.unknowns = limit.unknowns;
+      add_all_unique(plan.unknowns, run->decision(job).unknowns);
+    }
     for (const std::string& name : check_names(*run, job)) plan.checks.push_back(replace_all(name, unknown_text, "…"));
   }
-  plan.jobs = plan_called_jobs(graph, job, run, plan.runs, budget);
+  const Workflow* callee = graph.callee(job);
+  if (!callee || !graph.runnable(*callee)) return plan;
+  for (const Job& inner : callee->jobs) {
+    if (budget == 0) break;
+    --budget;
+    plan.jobs.push_back(plan_called_job(graph, job, inner, run, {plan.runs, plan.unknowns}, budget));
+  }
   return plan;
+}
+
+/// A job that another event starts too, such as a label's tag, may call other jobs there.
+void keep_best_called_jobs(JobPlan& kept, JobPlan other) {
+  for (std::size_t index = 0; index < std::min(kept.jobs.size(), other.jobs.size()); ++index) {
+    if (other.jobs[index].runs > kept.jobs[index].runs) std::swap(kept.jobs[index], other.jobs[index]);
+    keep_best_called_jobs(kept.jobs[index], std::move(other.jobs[index]));
+  }
 }
 
 WorkflowPlan plan_workflow(const JobGraph& graph, const Workflow& workflow, Simulation& simulation) {
@@ -53,12 +89,23 @@ WorkflowPlan plan_workflow(const JobGraph& graph, const Workflow& workflow, Simu
                     .why = simulation.explain(workflow)};
   std::size_t budget = limits::job_instances;
   for (const Job& job : workflow.jobs) {
-    const Start* start = simulation.best_start({&workflow, &job});
-    const Verdict starts = start ? start->trigger.starts : Verdict::no;
-    JobPlan& planned = plan.jobs.emplace_back(plan_job(graph, job, start ? start->run.get() : nullptr, starts, budget));
+    const Start* best = simulation.best_start({&workflow, &job});
+    if (!best || !best->run) {
+      plan.jobs.push_back(plan_job(graph, job, nullptr, {}, budget));
+      continue;
+    }
+    const auto plan_in = [&](const Start& start, std::size_t& left) {
+      return plan_job(graph, job, start.run.get(), {start.trigger.starts, start.unknowns}, left);
+    };
+    JobPlan& planned = plan.jobs.emplace_back(plan_in(*best, budget));
     if (planned.runs == Verdict::no) continue;
-    if (start->cause) planned.why.push_back(*start->cause);
-    if (starts == Verdict::maybe && !start->cause) planned.why.push_back(start->trigger.reason);
+    if (best->cause) planned.why.push_back(*best->cause);
+    if (best->trigger.starts == Verdict::maybe && !best->cause) planned.why.push_back(best->trigger.reason);
+    for (const Start& other : simulation.starts(workflow)) {
+      if (&other == best || planned.jobs.empty() || verdict_in(other, job) == Verdict::no) continue;
+      std::size_t left = limits::job_instances;
+      keep_best_called_jobs(planned, plan_in(other, left));
+    }
   }
   return plan;
 }

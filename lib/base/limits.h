@@ -17,6 +17,7 @@ constexpr int json_depth = 64;
 constexpr std::size_t matrix_jobs = 256;
 constexpr int workflow_call_depth = 10;
 constexpr std::size_t called_workflows = 50;
+constexpr int workflow_run_links = 3;
 constexpr int action_depth = 9;
 constexpr std::size_t filtered_files = 3'000;
 

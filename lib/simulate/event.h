@@ -24,11 +24,14 @@ struct Event {
   /// The branch that a pull request or merge group targets; the default branch when empty.
   std::string base;
   Strings labels;
+  /// Those that a labeler may or may not have added.
+  Strings possible_labels;
   /// The one that a `labeled` event is about.
   std::string added_label;
   bool fork = false;
   bool draft = false;
-  /// Makes the labels, `fork`, `draft` and the inputs unknown, to stand for every event of this name, type and ref.
+  /// Makes the labels, `fork`, `draft`, the inputs and the jobs' success unknown, to stand for every event of this
+  /// name, type and ref.
   bool general = false;
   /// For `workflow_dispatch`, by lower-case name.
   std::map<std::string, std::string> inputs;
@@ -43,11 +46,20 @@ struct Event {
   bool is_pull_request() const { return name == "pull_request" || name == "pull_request_target"; }
   bool is_tag_push() const { return name == "push" && ref.starts_with("refs/tags/"); }
 
+  /// Null when nothing is assumed under the name.
+  const std::string* assumed(std::string_view unknown) const {
+    const auto found = assumptions.empty() ? assumptions.end() : assumptions.find(to_lower(unknown));
+    return found == assumptions.end() ? nullptr : &found->second;
+  }
+
   Event changing(Change files) const {
     Event event = *this;
     event.change = std::make_shared<const Change>(std::move(files));
     return event;
   }
 };
+
+/// The name under which to assume whether a labeler adds a label.
+inline std::string label_unknown(const std::string& label) { return "labels." + label; }
 
 }  // namespace willrun

@@ -22,10 +22,19 @@ Value unknown_object() { return Value::unknown(Verdict::yes); }
 
 std::string branch_ref(std::string_view branch) { return fmt::format("refs/heads/{}", branch); }
 
+Verdict is_merged(const Event& event) {
+  if (event.action != "closed") return Verdict::no;
+  const std::string* assumed = event.assumed("github.event.pull_request.merged");
+  return assumed ? verdict_of(*assumed == "true") : Verdict::maybe;
+}
+
 std::string full_ref(const Occasion& on) {
   const Event& event = on.event;
   if (event.name == "pull_request" || event.name.starts_with("pull_request_review")) {
-    return event.action == "closed" ? branch_ref(event.base) : fmt::format("refs/pull/{}/merge", Event::number);
+    const Verdict merged = is_merged(event);
+    if (merged == Verdict::maybe) return "refs/\x01";
+    if (merged == Verdict::yes) return branch_ref(event.base);
+    return event.general ? "refs/pull/\x01/merge" : fmt::format("refs/pull/{}/merge", Event::number);
   }
   if (event.name == "merge_group")
     return fmt::format("refs/heads/gh-readonly-queue/{}/pr-{}", event.base, unknown_text);
@@ -50,25 +59,28 @@ Value repository(const Occasion& on) { return text_value(on.settings.repository)
 Value owner(const Occasion& on) { return text_value(before(on.settings.repository, '/')); }
 Value repository_name(const Occasion& on) { return text_value(after(on.settings.repository, '/')); }
 Value head_owner(const Occasion& on) { return on.event.fork ? text_value("fork-owner") : owner(on); }
-Value number(const Occasion& /*on*/) { return Value::number(Event::number); }
+Value number(const Occasion& on) { return on.event.general ? unknown_object() : Value::number(Event::number); }
 
 Value head_repository(const Occasion& on) {
   return text_value(fmt::format("{}/{}", head_owner(on).text(), repository_name(on).text()));
 }
 
 Value head_branch(const Occasion& on) {
-  const auto assumed = on.event.assumptions.find("github.head_ref");
-  return assumed == on.event.assumptions.end() ? unknown_object() : text_value(assumed->second);
+  const std::string* assumed = on.event.assumed("github.head_ref");
+  return assumed ? text_value(*assumed) : unknown_object();
 }
 
 Value actor(const Occasion& on) {
-  const auto assumed = on.event.assumptions.find("github.actor");
-  return assumed == on.event.assumptions.end() ? unknown_object() : text_value(assumed->second);
+  const std::string* assumed = on.event.assumed("github.actor");
+  return assumed ? text_value(*assumed) : unknown_object();
 }
 
 Value labels(const Occasion& on) {
   Value::Array items;
   for (const std::string& label : on.event.labels) items.push_back(Value::object({{"name", text_value(label)}}));
+  for (const std::string& label : on.event.possible_labels) {
+    items.push_back(Value::object({{"name", Value::one_of({text_value(label), Value()})}}));
+  }
   return Value::array(std::move(items));
 }
 
@@ -91,7 +103,7 @@ Value commit(const Occasion& on) {
 Value payload_inputs(const Occasion& on) {
   const Value inputs = dispatch_inputs(on.event, on.workflow);
   Value::Object members;
-  for (const auto& [name, value] : inputs.members()) members.emplace_back(name, text_value(value.text()));
+  for (const auto& [name, value] : inputs.members()) members.emplace_back(name, as_text(value));
   return Value::object(std::move(members));
 }
 
@@ -144,8 +156,7 @@ const TextMap<Member>& known_members() {
       {"event.pull_request.labels", labels},
       {"event.pull_request.draft", [](On on) { return Value::boolean(on.event.draft); }},
       {"event.pull_request.state", [](On on) { return text_value(on.event.action == "closed" ? "closed" : "open"); }},
-      {"event.pull_request.merged",
-       [](On on) { return Value::boolean(on.event.action == "closed" ? Verdict::maybe : Verdict::no); }},
+      {"event.pull_request.merged", [](On on) { return Value::boolean(is_merged(on.event)); }},
       {"event.pull_request.user.login", actor},
       {"event.pull_request.base.ref", [](On on) { return text_value(on.event.base); }},
       {"event.pull_request.base.sha", [](On) { return text_value(base_commit); }},
@@ -190,11 +201,15 @@ bool in_every_payload(std::string_view field) {
 bool varies_in_general(std::string_view key) {
   return key.starts_with("event.pull_request.labels") || key.starts_with("event.pull_request.head.repo.") ||
          is_one_of(key, {"event.pull_request.draft", "event.created", "event.deleted", "event.before",
-                         "event.repository.fork"});
+                         "event.repository.fork", "sha", "event.after"});
 }
 
 Value typed_input(const Input& input, std::string_view text) {
   if (input.type == "boolean") return Value::boolean(equal_ignoring_case(text, "true"));
+  // Whether a `number` arrives as one or as text is undocumented.
+  if (input.type == "number" && !text.empty()) {
+    return Value::one_of({text_value(text), Value::number(text_value(text).to_number())}, text);
+  }
   return text_value(text);
 }
 
@@ -221,7 +236,8 @@ Value github_value(const expr::Reference& reference, const Event& event, const W
     key = key.substr(0, key.rfind('.'));
   }
   const bool is_object =
-      is_listed(path.back(), "event pull_request repository sender head base repo merge_group workflow_run release");
+      is_listed(path.back(), "event repository sender head base repo merge_group workflow_run release issue comment") ||
+      reference.key == "github.event.pull_request";
   return is_object ? unknown_object() : Value::unknown();
 }
 
@@ -244,6 +260,15 @@ Value dispatch_inputs(const Event& event, const Workflow& workflow) {
     members.emplace_back(input.name.text, std::move(value));
   }
   return Value::object(std::move(members));
+}
+
+Value as_text(const Value& value) {
+  if (value.kind() != Value::Kind::unknown) return Value::string(value.text());
+  // What is falsy, such as `false`, need not be so as text.
+  if (value.alternatives().empty()) return value.truthy() == Verdict::yes ? value : unknown_string();
+  Value::Array texts;
+  for (const Value& alternative : value.alternatives()) texts.push_back(as_text(alternative));
+  return Value::one_of(texts, value.text());
 }
 
 expr::Reference reference_to(std::string_view dotted_name) {

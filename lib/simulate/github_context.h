@@ -22,6 +22,9 @@ expr::Value github_value(const expr::Reference& reference, const Event& event, c
 /// The `inputs` context of a workflow that was not called: a dispatch's inputs, and otherwise empty.
 expr::Value dispatch_inputs(const Event& event, const Workflow& workflow);
 
+/// The text that a value becomes as an output or a string input, for each thing that it may be.
+expr::Value as_text(const expr::Value& value);
+
 /// For names that we look up on a script's behalf.
 expr::Reference reference_to(std::string_view dotted_name);
 

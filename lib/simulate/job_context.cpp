@@ -10,13 +10,22 @@ namespace {
 
 using expr::Value;
 
-Value result_of(Verdict succeeded) {
+/// `may_fail` drops the assumption that a job which starts succeeds.
+Value result_of(Verdict succeeded, bool may_fail) {
+  if (may_fail) {
+    return Value::one_of({Value::string(succeeded == Verdict::no ? "skipped" : "success"), Value::string("skipped"),
+                          Value::string("failure"), Value::string("cancelled")});
+  }
   if (succeeded == Verdict::maybe) return Value::one_of({Value::string("success"), Value::string("skipped")});
   return Value::string(succeeded == Verdict::yes ? "success" : "skipped");
 }
 
-/// Outputs, variables and secrets are always strings; payloads and inputs also hold booleans.
+/// Outputs, variables and secrets are always strings; payloads and inputs also hold booleans, and lists as JSON.
 Value assumed_value(const expr::Reference& reference, const std::string& text) {
+  if (reference.key.starts_with("github.event") && (text.starts_with('[') || text.starts_with('{'))) {
+    const bool is_prose = is_one_of(reference.path.back(), {"title", "body", "message"});
+    if (auto json = is_prose ? std::nullopt : expr::from_json(text)) return std::move(*json);
+  }
   const bool typed = is_one_of(reference.path.front(), {"github", "inputs"}) && is_one_of(text, {"true", "false"});
   return typed ? Value::boolean(text == "true") : Value::string(text);
 }
@@ -37,8 +46,9 @@ Value JobContext::call(std::string_view function, std::span<const Value> argumen
   if (function == "hashfiles") return Value::string(std::string(unknown_text));
   // What the status functions do with arguments is undocumented.
   if (!arguments.empty()) return Value::boolean(Verdict::maybe);
-  if (function == "success") return Value::boolean(run_.ancestors_succeeded(job_));
-  return Value::boolean(function == "always");
+  if (function == "always") return Value::boolean(true);
+  const Verdict trouble = run_.event().general ? Verdict::maybe : Verdict::no;
+  return Value::boolean(function == "success" ? both(run_.ancestors_succeeded(job_), negate(trouble)) : trouble);
 }
 
 const Change* JobContext::read_change() {
@@ -98,10 +108,16 @@ Traced JobContext::needs_value(std::span<const std::string> path) {
 }
 
 Traced JobContext::need_value(const Job& need, std::span<const std::string> path) {
-  if (path.size() >= 2 && path[0] == "outputs") return run_.output(need, path[1]);
+  // Only a job with a status function runs after a failure, and only a general event stands for those too.
+  const bool may_fail = run_.event().general && job_.condition.checks_status;
+  if (path.size() >= 2 && path[0] == "outputs") {
+    Traced output = run_.output(need, path[1]);
+    if (may_fail) output.value = Value::one_of({output.value, Value::string("")});
+    return output;
+  }
   // Computing all outputs would run the job's steps, and `needs.*.result` never looks at them.
   const Value whole =
-      Value::object({{"result", result_of(run_.succeeded(need))}, {"outputs", Value::unknown(Verdict::yes)}});
+      Value::object({{"result", result_of(run_.succeeded(need), may_fail)}, {"outputs", Value::unknown(Verdict::yes)}});
   return {whole.member(path), run_.decision(need).gates};
 }
 

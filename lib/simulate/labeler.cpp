@@ -25,12 +25,14 @@ class LabelRules {
   Verdict hold(const yaml::Node& rules) const {
     if (!labeler_.job.job) return bot_rules(rules);
     if (labeler_.old_format) return holds_for(false, rules.as_list(), [&](auto& item) { return old_rule(item); });
-    // Conditions outside `any:` and `all:` form one more `any:` group.
+    // Conditions outside `any:` and `all:` join the first `any:` group, or begin it.
     Verdict groups = verdict_of(!rules.items.empty());
     std::optional<Verdict> loose;
     for (const yaml::Node& item : rules.items) {
       for (const yaml::Pair& pair : item.pairs) {
-        if (is_one_of(pair.key.text(), {"any", "all"})) {
+        if (pair.key.text() == "any" && !loose) {
+          loose = group(pair.value, false);
+        } else if (is_one_of(pair.key.text(), {"any", "all"})) {
           groups = both(groups, group(pair.value, pair.key.text() == "all"));
         } else {
           loose = either(loose.value_or(Verdict::no), condition(pair, false));
@@ -50,6 +52,7 @@ class LabelRules {
   }
 
   Verdict files_match(const yaml::Node& globs, bool all_globs, bool all_files) const {
+    if (!event_.change) return Verdict::maybe;
     return holds_for(all_files, *event_.change, [&](const ChangedFile& file) {
       return holds_for(all_globs, globs.as_list(), [&](const yaml::Node& glob) { return matches(glob, file); });
     });
@@ -83,12 +86,12 @@ class LabelRules {
         return holds_for(all, entry.pairs, [&](const yaml::Pair& rule) { return changed_files(rule); });
       });
     }
-    const auto head = event_.assumptions.find("github.head_ref");
+    const std::string* head = event_.assumed("github.head_ref");
     const bool of_base = pair.key.text() == "base-branch";
-    if (!of_base && head == event_.assumptions.end()) return Verdict::maybe;
+    if (!of_base && !head) return Verdict::maybe;
     return holds_for(all, pair.value.as_list(), [&](const yaml::Node& pattern) {
       const Regex& regex = Regex::cached(pattern.text());
-      return regex.valid() ? verdict_of(regex.found_in(of_base ? event_.base : head->second)) : Verdict::maybe;
+      return regex.valid() ? verdict_of(regex.found_in(of_base ? event_.base : *head)) : Verdict::maybe;
     });
   }
 
@@ -131,9 +134,10 @@ std::vector<Labeler> find_labelers(const JobGraph& graph) {
   for (const Workflow& workflow : graph.workflows()) {
     for (const Job& job : workflow.jobs) {
       for (const Step& step : job.steps) {
-        if (step.uses && step.uses->repository == "actions/labeler") {
-          labelers.push_back(labeler_step(graph.tree(), {&workflow, &job}, step));
-        }
+        if (!step.uses || step.uses->repository != "actions/labeler") continue;
+        labelers.push_back(labeler_step(graph.tree(), {&workflow, &job}, step));
+        for (const JobRef caller : graph.callers(workflow))
+          labelers.push_back(labeler_step(graph.tree(), caller, step));
       }
     }
   }
@@ -147,7 +151,7 @@ std::vector<Labeler> find_labelers(const JobGraph& graph) {
 
 std::vector<AddedLabel> labels_for(const Labeler& labeler, const Event& pull_request) {
   std::vector<AddedLabel> labels;
-  if (!pull_request.change || pull_request.change->empty()) return labels;
+  if (pull_request.change && pull_request.change->empty()) return labels;
   const LabelRules rules(labeler, pull_request);
   for (const yaml::Pair& label : labeler.rules.pairs) {
     const Verdict added = rules.hold(label.value);

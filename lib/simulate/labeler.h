@@ -13,7 +13,7 @@ constexpr std::string_view probot_path = ".github/pytorch-probot.yml";
 
 /// Something that labels pull requests by what they change.
 struct Labeler {
-  /// The job with the actions/labeler step; empty for PyTorch's bot.
+  /// The job with the actions/labeler step, or one that calls it; empty for PyTorch's bot.
   JobRef job;
   /// The configuration file: labels and their rules.
   yaml::Node rules;
@@ -33,7 +33,7 @@ struct AddedLabel {
 };
 
 std::vector<Labeler> find_labelers(const JobGraph& graph);
-/// The labels whose rules hold for a pull request with a known change.
+/// The labels whose rules hold or may hold for a pull request.
 std::vector<AddedLabel> labels_for(const Labeler& labeler, const Event& pull_request);
 
 }  // namespace willrun

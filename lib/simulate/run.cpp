@@ -25,15 +25,21 @@ bool lists_changed_files(const Traced& traced, const Change* change) {
 std::string described(const Read& read) {
   const Value& value = read.result.value;
   const std::string& name = read.reference->spelling;
+  const std::string_view start = known_prefix(value.characters());
+  if (!value.is_known() && !start.empty()) return fmt::format("`{}` starts with '{}'", name, abbreviated(start, 60));
   if (!value.is_known()) return fmt::format("`{}` is unknown", name);
   if (value.kind() == Value::Kind::null) return fmt::format("`{}` is not set", name);
   if (value.kind() == Value::Kind::string) return fmt::format("`{}` is '{}'", name, abbreviated(value.text(), 60));
   return fmt::format("`{}` is {}", name, abbreviated(expr::to_json(value), 60));
 }
 
-Value as_string(const Value& value) {
-  return value.kind() == Value::Kind::unknown ? value : Value::string(value.text());
+bool waits_for_success(const Condition& condition) {
+  bool waits = !condition.checks_status;
+  if (!waits) expr::walk(condition.expression, [&](const expr::Node& node) { waits |= node.function == "success"; });
+  return waits;
 }
+
+std::string result_name(const Job& job) { return fmt::format("needs.{}.result", job.id); }
 
 Value zero_of(const Input& input) {
   if (input.type == "boolean") return Value::boolean(false);
@@ -68,7 +74,7 @@ Decision Run::decide(const Job& job) {
   }
   decision.runs = implies_success ? both(ancestors, decision.condition) : decision.condition;
   if (decision.runs == Verdict::yes) return decision;
-  if (ancestors == decision.runs && (implies_success || decision.reads.empty())) {
+  if (ancestors == decision.runs && waits_for_success(job.condition)) {
     const auto all = simulator_.graph().ancestors(job);
     decision.held_by = *std::ranges::find_if(all, [&](const Job* need) { return succeeded(*need) == ancestors; });
   }
@@ -78,10 +84,10 @@ Decision Run::decide(const Job& job) {
 
 void Run::add_causes(const Job& job, Decision& decision) {
   if (decision.held_by) {
-    const Decision& cause = this->decision(*decision.held_by);
-    decision.gates = cause.gates;
-    decision.unknowns = cause.unknowns;
-    if (cause.runs == Verdict::yes) decision.unknowns.push_back(fmt::format("needs.{}.result", decision.held_by->id));
+    decision.gates = this->decision(*decision.held_by).gates;
+    for (const Job* ancestor : simulator_.graph().ancestors(job)) {
+      if (decision.runs == Verdict::maybe) add_unknowns_of_result(*ancestor, decision.unknowns);
+    }
   }
   if (decision.condition != decision.runs) return;
   for (const Read& read : decision.reads) {
@@ -92,10 +98,30 @@ void Run::add_causes(const Job& job, Decision& decision) {
     } else {
       add_all_unique(decision.gates, gates);
     }
-    const bool only_the_change = !gates.empty() && !event_.change;
-    if (decision.runs == Verdict::maybe && !read.result.value.is_known() && !only_the_change) {
-      add_unique(decision.unknowns, read.reference->spelling);
+    if (decision.runs == Verdict::maybe) add_unknowns_of_read(job, read, decision.unknowns);
+  }
+}
+
+void Run::add_unknowns_of_result(const Job& job, Strings& unknowns) {
+  if (succeeded(job) != Verdict::maybe) return;
+  add_all_unique(unknowns, decision(job).unknowns);
+  if (decision(job).runs == Verdict::yes) add_unique(unknowns, result_name(job));
+}
+
+void Run::add_unknowns_of_read(const Job& job, const Read& read, Strings& unknowns) {
+  if (read.result.value.is_known()) return;
+  const Strings& path = read.reference->path;
+  if (path.front() == "needs" && !has(path, "outputs")) {
+    // A result is not free to choose: it follows from what decides the need.
+    for (const Job* need : simulator_.graph().needs(job)) {
+      if (path.size() == 1 || equal_ignoring_case(need->id, path[1])) add_unknowns_of_result(*need, unknowns);
     }
+  } else if (read.reference->key.starts_with("github.event.pull_request.labels") && !event_.general) {
+    for (const std::string& label : event_.possible_labels) {
+      if (event_.change) add_unique(unknowns, label_unknown(label));
+    }
+  } else if (read.result.gates.empty() || event_.change) {
+    add_unique(unknowns, read.reference->spelling);
   }
 }
 
@@ -167,7 +193,10 @@ Verdict Run::succeeded(const Job& job) {
         return instance.callee->decision(inner).runs == Verdict::yes;
       });
     };
-    if (std::ranges::none_of(instances(job), runs_a_job)) verdict = Verdict::maybe;
+    if (std::ranges::none_of(instances(job), runs_a_job)) {
+      const std::string* assumed = event_.assumed(result_name(job));
+      verdict = assumed ? verdict_of(equal_ignoring_case(*assumed, "success")) : Verdict::maybe;
+    }
   }
   return slot.emplace(verdict);
 }
@@ -202,12 +231,15 @@ Traced Run::output(const Job& job, std::string_view name) {
   if (made.runs == Verdict::no || (!job.uses && !job.outputs[name])) return result;
   // Of a matrix's rows, the last to finish with a value wins, and we cannot know their order.
   Value::Array values;
+  bool from_certain_row = false;
   for (std::size_t index = 0; index < instances(job).size(); ++index) {
     const Traced one = instance_output(job, index, name);
     add_all_unique(result.gates, one.gates);
-    if (!one.value.text().empty()) add_unique(values, as_string(one.value));
+    if (one.value.text().empty()) continue;
+    add_unique(values, as_text(one.value));
+    from_certain_row = from_certain_row || instances(job)[index].row.certain;
   }
-  if (values.empty() || made.runs == Verdict::maybe) values.push_back(Value::string(""));
+  if (!from_certain_row || made.runs == Verdict::maybe) values.push_back(Value::string(""));
   result.value = values.size() == 1 ? values.front() : Value::one_of(values);
   return result;
 }
@@ -219,7 +251,7 @@ const Traced& Run::passed_input(const Input& input) {
   if (passed || input.default_value) {
     JobContext context(*caller_->run, *caller_->job, caller_->matrix);
     Traced given = context.trace(passed ? passed : input.default_value, context);
-    if (input.type == "string") given.value = as_string(given.value);
+    if (input.type == "string") given.value = as_text(given.value);
     if (given.value.kind() != Value::Kind::null) result = std::move(given);
   }
   return inputs_.emplace(&input, std::move(result)).first->second;

@@ -77,6 +77,8 @@ class Run {
 
   Decision decide(const Job& job);
   void add_causes(const Job& job, Decision& decision);
+  void add_unknowns_of_result(const Job& job, Strings& unknowns);
+  void add_unknowns_of_read(const Job& job, const Read& read, Strings& unknowns);
   Traced instance_output(const Job& job, std::size_t index, std::string_view name);
   const Traced& passed_input(const Input& input);
   std::size_t& instances_left() { return caller_ ? caller_->run->instances_left() : instances_left_; }

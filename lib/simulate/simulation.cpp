@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.h"
 #include "base/partial_text.h"
+#include "base/path.h"
 
 namespace willrun {
 
@@ -15,7 +17,10 @@ Simulation::Simulation(const Simulator& simulator, Event event)
   add_automatic_labels();
   Event pull_request = event_;
   // A labeler answers the opening, so only later events carry its labels.
-  if (event_.action != "opened") pull_request.labels = labels_;
+  if (event_.action != "opened") {
+    pull_request.labels = labels_;
+    pull_request.possible_labels = possible_labels_;
+  }
   const bool one_for_each_label = event_.action == "labeled" && !event_.labels.empty();
   if (!one_for_each_label) add_pull_request_events(pull_request);
   for (const std::string& label : event_.labels) {
@@ -26,10 +31,9 @@ Simulation::Simulation(const Simulator& simulator, Event event)
   }
 }
 
-void Simulation::add_pull_request_events(const Event& pull_request, Verdict happens,
-                                         const std::optional<Evidence>& cause) {
+void Simulation::add_pull_request_events(const Event& pull_request, Verdict happens) {
   for (const char* name : {"pull_request", "pull_request_target"}) {
-    happenings_.push_back({pull_request, happens, cause});
+    happenings_.push_back({.event = pull_request, .happens = happens, .label = pull_request.added_label});
     happenings_.back().event.name = name;
   }
 }
@@ -52,8 +56,10 @@ void Simulation::add_automatic_labels() {
     }
     for (AddedLabel& label : labels) {
       label.added = both(label.added, labeler_runs);
+      const std::string* assumed = event_.assumed(label_unknown(label.name));
+      if (assumed && label.added == Verdict::maybe) label.added = verdict_of(*assumed == "true");
       if (label.added == Verdict::no || has(labels_, label.name)) continue;
-      if (label.added == Verdict::yes) labels_.push_back(label.name);
+      add_unique(label.added == Verdict::yes ? labels_ : possible_labels_, label.name);
       added_labels_.push_back(std::move(label));
     }
   }
@@ -66,6 +72,7 @@ void Simulation::add_label_events(const std::string& label, Verdict added, bool 
     labeled.added_label = label;
     labeled.labels = labels_;
     add_unique(labeled.labels, label);
+    labeled.possible_labels = possible_labels_;
     add_pull_request_events(labeled, added);
   }
   if (!label.starts_with(simulator_.settings().label_prefix) || event_.action == "closed") return;
@@ -76,14 +83,26 @@ void Simulation::add_label_events(const std::string& label, Verdict added, bool 
                   .change = event_.change};
   const std::string cause = fmt::format("the label `{0}` {1} a push of the tag `{0}/<number>`", label,
                                         added == Verdict::yes ? "brings" : "may be added, and then brings");
-  happenings_.push_back({tag, added, Evidence{.text = cause}});
+  happenings_.push_back({tag, added, Evidence{.text = cause}, label});
 }
 
 void Simulation::add_start(std::vector<Start>& starts, const Workflow& workflow, const Happening& happening) {
   const Event& event = happening.event;
   if (!simulator_.graph().runnable(workflow) || !(event.is_any() || workflow.trigger(event.name))) return;
   Start start{.event = &event, .trigger = test_trigger(workflow, event), .cause = happening.cause};
-  start.trigger.starts = both(start.trigger.starts, happening.happens);
+  const bool by_label = happening.happens == Verdict::maybe && !happening.label.empty();
+  start.trigger.starts = both(start.trigger.starts, by_label ? Verdict::yes : happening.happens);
+  const bool by_unknown_change = start.trigger.by_paths && !event.change;
+  if (start.trigger.starts == Verdict::maybe && !by_unknown_change) {
+    const std::string unknown = fmt::format("starts.{}", path::name(workflow.path()));
+    const std::string* assumed = event.assumed(unknown);
+    if (assumed) start.trigger.starts = verdict_of(*assumed == "true");
+    if (!assumed) start.unknowns.push_back(unknown);
+  }
+  if (by_label) {
+    start.trigger.starts = both(start.trigger.starts, Verdict::maybe);
+    if (event.change) start.unknowns.push_back(label_unknown(happening.label));
+  }
   if (start.cause && !start.cause->span) start.cause->span = start.trigger.reason.span;
   if (start.trigger.starts != Verdict::no) start.run = std::make_unique<Run>(simulator_, workflow, event);
   starts.push_back(std::move(start));
@@ -91,19 +110,23 @@ void Simulation::add_start(std::vector<Start>& starts, const Workflow& workflow,
 
 void Simulation::add_follower_starts(std::vector<Start>& starts, const Workflow& follower) {
   const Trigger* trigger = follower.trigger("workflow_run");
-  if (!trigger || event_.is_any()) return;
+  if (!trigger || event_.is_any() || !simulator_.graph().runnable(follower)) return;
   for (const Workflow* leader : simulator_.graph().followed_by(follower)) {
+    Strings seen;
     for (const Start& lead : this->starts(*leader)) {
-      if (!lead.run) continue;
+      if (!lead.run || lead.links >= limits::workflow_run_links) continue;
+      if (!add_unique(seen, lead.event->name + lead.event->ref)) continue;
+      const std::string* head = event_.assumed("github.head_ref");
+      const std::string head_ref = fmt::format("refs/heads/{}", head ? *head : unknown_text);
       const Event event{.name = "workflow_run",
                         .action = trigger->types.size() == 1 ? trigger->types.front().text : "",
-                        .ref = lead.event->is_pull_request() ? "refs/heads/\x01" : lead.event->ref,
+                        .ref = lead.event->is_pull_request() ? head_ref : lead.event->ref,
                         .assumptions = event_.assumptions,
                         .upstream = lead.event->name};
       // It runs the default branch's copy of the file, which may not be the one that we read.
       const Evidence cause{trigger->span, fmt::format("follows `{}` through `workflow_run`", leader->name)};
       add_start(starts, follower, follow_ups_.emplace_back(Happening{event, Verdict::maybe, cause}));
-      break;
+      starts.back().links = lead.links + 1;
     }
   }
 }

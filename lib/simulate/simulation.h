@@ -15,6 +15,10 @@ struct Start {
   TriggerResult trigger;
   /// Why the event happens, when it is not the one that the simulation was given.
   std::optional<Evidence> cause;
+  /// For a `maybe`: the values that would settle it, other than unknown changed files.
+  Strings unknowns;
+  /// How many `workflow_run` links lie between the simulation's event and this one.
+  int links = 0;
   /// Null when the workflow does not start.
   std::unique_ptr<Run> run;
 };
@@ -49,10 +53,11 @@ class Simulation {
     Event event;
     Verdict happens = Verdict::yes;
     std::optional<Evidence> cause;
+    /// The label that brings it about, if any.
+    std::string label;
   };
 
-  void add_pull_request_events(const Event& pull_request, Verdict happens = Verdict::yes,
-                               const std::optional<Evidence>& cause = {});
+  void add_pull_request_events(const Event& pull_request, Verdict happens = Verdict::yes);
   void add_automatic_labels();
   void add_label_events(const std::string& label, Verdict added, bool fires_labeled);
   void add_start(std::vector<Start>& starts, const Workflow& workflow, const Happening& happening);
@@ -61,6 +66,7 @@ class Simulation {
   const Simulator& simulator_;
   Event event_;
   Strings labels_;
+  Strings possible_labels_;
   std::vector<AddedLabel> added_labels_;
   std::deque<Happening> happenings_;
   std::deque<Happening> follow_ups_;

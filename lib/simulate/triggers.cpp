@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/partial_text.h"
+#include "base/regex.h"
 
 namespace willrun {
 namespace {
@@ -73,6 +74,23 @@ TriggerResult test_paths(const Trigger& trigger, const Change* change) {
   return result(Verdict::no, filter.key, "admits none of the changed files");
 }
 
+/// Whether the head commit's message, if one is assumed, asks to skip the run.
+Verdict is_skipped_by_message(const Event& event) {
+  const std::string* message = event.assumed("github.event.head_commit.message");
+  if (!message || !is_one_of(event.name, {"push", "pull_request"}) || !contains_any(*message, "[:")) return Verdict::no;
+  static const Regex marker(R"(\[(skip ci|ci skip|no ci|skip actions|actions skip)\]|\n\n\nskip-checks: ?true\s*$)");
+  if (marker.found_in(*message)) return Verdict::yes;
+  // Whether case matters is undocumented.
+  return marker.found_in(to_lower(*message)) ? Verdict::maybe : Verdict::no;
+}
+
+TriggerResult test_filters(const Trigger& trigger, const Event& event) {
+  TriggerResult by_ref = test_refs(trigger, event);
+  if (by_ref.starts == Verdict::no || !trigger.paths || event.is_tag_push()) return by_ref;
+  TriggerResult by_paths = test_paths(trigger, event.change.get());
+  return by_paths.starts <= by_ref.starts ? by_paths : by_ref;
+}
+
 }  // namespace
 
 Verdict admits(const Filter& filter, std::string_view name) {
@@ -107,10 +125,13 @@ TriggerResult test_trigger(const Workflow& workflow, const Event& event) {
     const Span span = trigger->types.empty() ? trigger->span : trigger->types.front().span;
     return {Verdict::no, trigger, {span, fmt::format("`{}` does not take the type `{}`", event.name, event.action)}};
   }
-  TriggerResult by_ref = test_refs(*trigger, event);
-  if (by_ref.starts == Verdict::no || !trigger->paths || event.is_tag_push()) return by_ref;
-  TriggerResult by_paths = test_paths(*trigger, event.change.get());
-  return by_paths.starts <= by_ref.starts ? by_paths : by_ref;
+  TriggerResult filtered = test_filters(*trigger, event);
+  const Verdict unmarked = negate(is_skipped_by_message(event));
+  if (unmarked >= filtered.starts) return filtered;
+  return {unmarked,
+          trigger,
+          {trigger->span, unmarked == Verdict::no ? "the commit message asks to skip the run"
+                                                  : "the commit message has a skip marker, but not in lower case"}};
 }
 
 }  // namespace willrun
