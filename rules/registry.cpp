@@ -9,8 +9,9 @@ namespace willrun::rules {
 
 std::span<const Rule* const> all() {
   static constexpr std::array rules{
-      &missing_path, &dead_path,    &ineffective_filter,  &missing_script, &orphan_script,
-      &stale_pin,    &pin_conflict, &unverified_download, &label_only_job, &invalid_workflow,
+      &missing_path,   &dead_path,          &ineffective_filter,  &missing_script, &orphan_script,
+      &stale_pin,      &pin_conflict,       &unverified_download, &label_only_job, &label_wiring,
+      &job_never_runs, &constant_condition, &undefined_reference, &required_check, &invalid_workflow,
   };
   return rules;
 }

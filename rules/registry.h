@@ -15,6 +15,11 @@ extern const Rule stale_pin;
 extern const Rule pin_conflict;
 extern const Rule unverified_download;
 extern const Rule label_only_job;
+extern const Rule label_wiring;
+extern const Rule job_never_runs;
+extern const Rule constant_condition;
+extern const Rule undefined_reference;
+extern const Rule required_check;
 extern const Rule invalid_workflow;
 
 /// In the order of the documentation.
