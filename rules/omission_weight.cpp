@@ -53,6 +53,9 @@ WeighedOmission weigh(const Analysis& repo, const Omission& omission) {
   if (auto reason = reason_for_note(repo, omission)) return {&omission, Severity::note, std::move(*reason)};
   if (!omission.coverage.job)
     return {&omission, Severity::warning, "no other job was found that uses it on such a pull request"};
+  if (omission.file == omission.job->job.workflow->path()) {
+    return {&omission, Severity::warning, "an edit to the job does not start it"};
+  }
   const SourceFile& file = *repo.tree().read(omission.file);
   const Span first = Span::of(file, omission.coverage.left.front() - 1);
   return {&omission, Severity::warning, "no job that such a pull request starts reaches this line", first};

@@ -7,10 +7,18 @@
 
 namespace willrun {
 
+constexpr std::string_view pytest_valued_options =
+    "-k -m -c -p -n -o -W -r --ignore --ignore-glob --deselect --rootdir --config-file --cov --cov-report --cov-config "
+    "--junitxml --junit-xml --timeout --reruns --reruns-delay --maxfail --durations --dist --tb --basetemp "
+    "--numprocesses --color --log-level --log-cli-level --import-mode --confcutdir --html";
+
 /// The settings that decide which files pytest collects. Paths are from the repository's root.
 struct PytestConfig {
   std::string path;
+  /// Those of `testpaths`, which apply when the command names none.
   Strings testpaths;
+  /// Those among `addopts`, which every command gets.
+  Strings added_paths;
   Strings python_files;
   Strings ignored;
 };

@@ -8,11 +8,6 @@
 namespace willrun {
 namespace {
 
-constexpr std::string_view pytest_valued_options =
-    "-k -m -c -p -n -o -W -r --ignore --ignore-glob --deselect --rootdir --config-file --cov --cov-report --cov-config "
-    "--junitxml --junit-xml --timeout --reruns --reruns-delay --maxfail --durations --dist --tb --basetemp "
-    "--numprocesses --color --log-level --log-cli-level --import-mode --confcutdir --html";
-
 void run_tests_at(Recorder& recorder, const Call& call, const Located& target, TestPattern pattern) {
   if (recorder.tree().is_file(target.path)) return recorder.use(call, target, {UseKind::tests});
   // A folder that is named on purpose is collected even if an ignored one holds it.
@@ -37,32 +32,53 @@ const PytestConfig* pytest_config_for(Recorder& recorder, const Call& call, cons
   }
 }
 
+std::vector<Located> named_test_targets(Recorder& recorder, const Call& call, const Strings& operands) {
+  std::vector<Located> targets;
+  for (const std::string& operand : operands) {
+    const std::string_view prefix = known_prefix(operand);
+    if (auto target = recorder.locate(call, operand.substr(0, operand.find("::")))) {
+      if (recorder.tree().is_directory(target->path) || target->path.ends_with(".py")) targets.push_back(std::move(*target));
+    } else if (!is_known(operand) && contains(prefix, '/')) {
+      // `tests/$SUITE` is somewhere under tests.
+      const auto folder = recorder.locate_folder(call, prefix.substr(0, prefix.rfind('/')));
+      if (folder) targets.push_back({folder->path, true});
+    }
+  }
+  return targets;
+}
+
+std::vector<Located> default_test_targets(Recorder& recorder, const Call& call, const Strings& operands,
+                                          const PytestConfig* config) {
+  const auto names_other_tests = [](const std::string& word) { return contains_any(word, "/.") || contains(word, "test"); };
+  const auto here = recorder.locate_folder(call, ".");
+  if (!here || std::ranges::any_of(operands, names_other_tests)) return {};
+  // An unknown operand may be an option, or the tests to run instead.
+  const bool undecided = !std::ranges::all_of(operands, is_known);
+  std::vector<Located> targets;
+  if (config && path::parent(config->path) == here->path) {
+    for (const std::string& testpath : config->testpaths) targets.push_back({testpath, here->guessed || undecided});
+  }
+  if (undecided) recorder.lose_track({call.span, "cannot tell which tests this runs"});
+  // A guess at the whole repository would stand in for every test that no job runs.
+  if (targets.empty() && !(undecided && here->path.empty())) targets.push_back({here->path, here->guessed || undecided});
+  return targets;
+}
+
 }  // namespace
 
 void run_pytest(Recorder& recorder, const Call& call) {
   if (has(call.words, "--version")) return;
   const Strings operands = call.operands(pytest_valued_options);
-  std::vector<Located> targets;
-  for (const std::string& operand : operands) {
-    if (auto target = recorder.locate(call, operand.substr(0, operand.find("::")))) {
-      if (target->path.empty() || recorder.tree().is_directory(target->path) ||
-          path::extension(target->path) == ".py") {
-        targets.push_back(std::move(*target));
-      }
-    } else if (!is_known(operand) && contains(known_prefix(operand), '/')) {
-      // `tests/$SUITE` is somewhere under tests.
-      const std::string_view prefix = known_prefix(operand);
-      if (const auto folder = recorder.locate_folder(call, prefix.substr(0, prefix.rfind('/')))) {
-        targets.push_back({folder->path, true});
-      }
-    }
-  }
+  std::vector<Located> targets = named_test_targets(recorder, call, operands);
   const PytestConfig* config = pytest_config_for(recorder, call, targets);
   TestPattern pattern{.names = {"test_*.py", "*_test.py"}};
   if (config) {
     recorder.use(call, {config->path}, {.phrase = "runs `pytest`, which reads `{}`", .implied = true});
     if (!config->python_files.empty()) pattern.names = config->python_files;
-    if (!contains(call.option("-o --override-ini").value_or(""), "addopts")) pattern.ignored = config->ignored;
+    if (!contains(call.option("-o --override-ini").value_or(""), "addopts")) {
+      pattern.ignored = config->ignored;
+      for (const std::string& added : config->added_paths) targets.push_back({added});
+    }
   }
   pattern.names.emplace_back("conftest.py");
   for (const std::string& ignored : call.options("--ignore --ignore-glob --deselect")) {
@@ -72,19 +88,7 @@ void run_pytest(Recorder& recorder, const Call& call) {
       pattern.ignored.push_back(target->path);
     }
   }
-  const auto names_tests = [](const std::string& word) {
-    return !is_known(word) || contains_any(word, "/.") || contains(word, "test");
-  };
-  const auto here = recorder.locate_folder(call, ".");
-  if (targets.empty() && here &&
-      std::ranges::none_of(operands, [&](auto& word) { return is_known(word) && names_tests(word); })) {
-    // An unknown operand may be an option, or the tests to run instead.
-    const bool guessed = here->guessed || std::ranges::any_of(operands, names_tests);
-    if (config && path::parent(config->path) == here->path) {
-      for (const std::string& testpath : config->testpaths) targets.push_back({testpath, guessed});
-    }
-    if (targets.empty()) targets.push_back({here->path, guessed});
-  }
+  if (targets.empty()) targets = default_test_targets(recorder, call, operands, config);
   for (const Located& target : targets) run_tests_at(recorder, call, target, pattern);
 }
 

@@ -26,6 +26,14 @@ bool is_inert(std::string_view program) {
                    "head tail cut wc tar unzip diff cmp which mktemp sha256sum base64 printenv apt-get tee");
 }
 
+bool prints_own_setup(const Strings& words) {
+  const bool sets_up_shell = is_listed(path::name(words.front()), "conda mamba micromamba pyenv rbenv brew opam direnv fnm");
+  return sets_up_shell && words.size() > 1 && is_listed(words[1], "shell.bash shell.posix shell init shellenv");
+}
+
+/// Programs that print nothing when they succeed.
+bool is_silent(std::string_view program) { return is_listed(program, "mkdir cp mv rm touch chmod sleep"); }
+
 }  // namespace
 
 void StepHost::begin_step(StepScope& scope, Span step, StepResult& result) {
@@ -143,6 +151,8 @@ std::optional<shell::Outcome> StepHost::answer(const shell::Invocation& invocati
   if (words.front() == "git" && has(words, "--show-toplevel") && !has(words, "-C")) {
     return shell::Outcome{job_.workspace.top_level(invocation.directory) + "\n", Verdict::yes};
   }
+  // What these print for `eval` sets up a tool's own variables and functions, and runs nothing of the repository.
+  if (prints_own_setup(words)) return shell::Outcome{"", Verdict::yes};
   const auto listing = diff_listing(words);
   if (!listing) return std::nullopt;
   job_.context.use({.gates = {{.kind = Gate::Kind::script, .span = step_}}});
@@ -160,7 +170,7 @@ shell::Outcome StepHost::run(const shell::Invocation& invocation, shell::Interpr
     job_.observer->program(invocation);
     in_program_ = outer;
   }
-  return {};
+  return is_silent(invocation.words.front()) ? shell::Outcome{""} : shell::Outcome{};
 }
 
 void StepHost::reach(Span site, bool certain, bool trivial) {

@@ -169,13 +169,13 @@ class StepRunner {
     }
     // Outputs set the old way, by a workflow command, are not modelled.
     if (contains(step.run.text(), "::set-output")) result.open = true;
-    run_bash(step.run, scope, directory, certain);
+    run_bash(step.run, scope, {.directory = directory, .certain = certain, .pipefail = shell_line == "bash"});
   }
 
-  void run_bash(const Field& script, StepScope& scope, const std::string& directory, bool certain) {
+  void run_bash(const Field& script, StepScope& scope, shell::Start start) {
     if (!script.node->is_scalar()) return;
-    host_.run_script(simulator_.script(script),
-                     {.directory = directory, .placeholders = hole_values(script, scope), .certain = certain});
+    start.placeholders = hole_values(script, scope);
+    host_.run_script(simulator_.script(script), start);
   }
 
   Workspace::Content checkout_content(const Field& with, StepScope& scope) const {
@@ -223,7 +223,7 @@ class StepRunner {
       const Verdict is_script = runs_as_script(uses, input.name(), simulator_.settings());
       if (is_script != Verdict::no) {
         const std::string folder = evaluate_text(with["working-directory"], scope);
-        run_bash(input, scope, path::join(directory, folder), certain && is_script == Verdict::yes);
+        run_bash(input, scope, {.directory = path::join(directory, folder), .certain = certain && is_script == Verdict::yes});
       } else if (may_name_files(input)) {
         inputs.push_back({to_lower(input.name()), evaluate_text(input, scope), input.span()});
       }
