@@ -206,19 +206,26 @@ std::vector<JobUse> Reach::users(std::string_view file) const {
 }
 
 std::vector<JobUse> Reach::mentioners(std::string_view file) const {
-  const Index& index = mentioners_.get([&] {
-    Index by_path;
+  const auto& scripts = opaque_scripts_.get([&] {
+    std::map<const SourceFile*, std::vector<JobUse>> by_script;
     for (const JobReach* job : jobs()) {
       for (const FileUse& use : job->footprint.uses) {
         const bool is_code = is_listed(path::extension(use.path), ".py .js .mjs .cjs .ts .rb .pl");
-        if (use.interpreted || use.kind == UseKind::reads || !is_code) continue;
-        for (const std::string& mentioned : footprints_.mentions(use.path)) by_path[mentioned].push_back({job, &use});
+        const SourceFile* script = is_code && use.kind >= UseKind::sources ? simulator_.tree().read(use.path) : nullptr;
+        if (script) by_script[script].push_back({job, &use});
       }
     }
-    return by_path;
+    return by_script;
   });
-  const auto found = index.find(file);
-  return found == index.end() ? std::vector<JobUse>() : found->second;
+  std::vector<JobUse> found;
+  for (const auto& [script, users] : scripts) {
+    const bool may_mention = contains(script->text(), path::stem(file));
+    if (may_mention && std::ranges::binary_search(footprints_.mentions(script->path()), file)) append(found, users);
+  }
+  std::ranges::sort(found, [](const JobUse& left, const JobUse& right) {
+    return std::tie(left.job->job.job->span, left.use->path) < std::tie(right.job->job.job->span, right.use->path);
+  });
+  return found;
 }
 
 std::size_t Reach::jobs_started_by(const std::string& label) const {

@@ -82,7 +82,8 @@ class Reach {
   Memo<const Workflow*, WorkflowReach> workflows_;
   Lazy<std::vector<const JobReach*>> jobs_;
   Lazy<Index> users_;
-  Lazy<Index> mentioners_;
+  /// The uses of scripts that may name other files, by the script.
+  Lazy<std::map<const SourceFile*, std::vector<JobUse>>> opaque_scripts_;
   Memo<std::string, std::size_t> label_costs_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <deque>
 #include <mutex>
 #include <span>
@@ -9,6 +10,7 @@
 #include "base/glob_syntax.h"
 #include "base/limits.h"
 #include "base/lists.h"
+#include "base/memo.h"
 #include "base/regex.h"
 #include "base/text.h"
 
@@ -184,6 +186,12 @@ Glob Glob::shell_style(std::string_view pattern, Options options) {
   return Glob(std::make_shared<const Matcher>(globs::translate_shell_style(pattern, options, globs::Reading::narrow),
                                               globs::translate_shell_style(pattern, options, globs::Reading::wide),
                                               options.dotfiles));
+}
+
+const Glob& Glob::cached(std::string_view pattern, Options options) {
+  static const std::array<Memo<std::string, Glob>, 4> by_options;
+  const std::size_t variant = (options.dotfiles ? 2 : 0) + (options.extglobs ? 1 : 0);
+  return by_options.at(variant).get(pattern, [&] { return shell_style(pattern, options); });
 }
 
 Verdict Glob::matches(std::string_view text) const {

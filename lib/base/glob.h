@@ -26,6 +26,9 @@ class Glob {
   static Glob shell_style(std::string_view pattern, Options options);
   static Glob shell_style(std::string_view pattern) { return shell_style(pattern, Options{}); }
 
+  /// As `shell_style`, compiling each distinct pattern once in a process.
+  static const Glob& cached(std::string_view pattern, Options options);
+
   /// `maybe` where undocumented behaviour decides, and for a malformed pattern.
   Verdict matches(std::string_view text) const;
   /// Every match starts with this, which lets a search skip most of a sorted list.

@@ -11,10 +11,13 @@ constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c
 }  // namespace
 
 bool is_listed(std::string_view word, std::string_view words) {
-  if (word.empty() || contains(word, ' ')) return false;
-  for (auto at = words.find(word); at != words.npos; at = words.find(word, at + 1)) {
+  if (word.empty()) return false;
+  for (std::size_t at = 0; at + word.size() <= words.size(); ++at) {
+    // The first and last characters rule out nearly every place without a call.
     const std::size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+    if (words[at] != word.front() || words[end - 1] != word.back()) continue;
+    const bool whole = (at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ');
+    if (whole && words.substr(at, word.size()) == word) return !contains(word, ' ');
   }
   return false;
 }

@@ -32,6 +32,8 @@ std::string_view name_of(Certainty certainty) {
 struct Chain::Link {
   Evidence evidence;
   Chain before;
+  /// Stands in for the evidence, if it has any links.
+  Chain inner;
 };
 
 Chain Chain::then(Evidence link) const {
@@ -40,9 +42,17 @@ Chain Chain::then(Evidence link) const {
   return longer;
 }
 
+Chain Chain::followed_by(const Chain& rest) const {
+  if (!rest.last_) return *this;
+  Chain longer;
+  longer.last_ = std::make_shared<const Link>(Link{{}, *this, rest});
+  return longer;
+}
+
 void Chain::append_to(std::vector<Evidence>& evidence) const {
   if (!last_) return;
   last_->before.append_to(evidence);
+  if (last_->inner.last_) return last_->inner.append_to(evidence);
   evidence.push_back(last_->evidence);
 }
 

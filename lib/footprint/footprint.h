@@ -30,6 +30,7 @@ std::string_view name_of(Certainty certainty);
 class Chain {
  public:
   Chain then(Evidence link) const;
+  Chain followed_by(const Chain& rest) const;
   void append_to(std::vector<Evidence>& evidence) const;
 
  private:

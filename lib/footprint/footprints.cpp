@@ -51,7 +51,7 @@ void Footprints::collect(Run& run, const Job& job, const Chain& calls, bool cert
       const auto record = [&] {
         Recorder recorder(*this);
         run_steps(context, &recorder);
-        return std::move(recorder).finish(*run.workflow().file);
+        return std::move(recorder).finish();
       };
       add_trace(traces_.get(context, record), calls, certain && instance.row.certain, into);
       continue;

@@ -49,7 +49,8 @@ std::optional<PytestConfig> read_pytest_config(const Tree& tree, const std::stri
   const Strings& options = (*settings)["addopts"];
   for (std::size_t index = 0; index < options.size(); ++index) {
     const bool is_value = index > 0 && is_listed(options[index - 1], pytest_valued_options);
-    const auto operand = options[index].starts_with('-') || is_value ? std::nullopt : tree.resolve(from_root(options[index]));
+    const auto operand =
+        options[index].starts_with('-') || is_value ? std::nullopt : tree.resolve(from_root(options[index]));
     if (operand && (tree.is_file(*operand) || tree.is_directory(*operand))) config.added_paths.push_back(*operand);
     if (!is_one_of(before(options[index], '='), {"--ignore", "--ignore-glob"})) continue;
     const bool attached = contains(options[index], '=');

@@ -37,7 +37,8 @@ std::vector<Located> named_test_targets(Recorder& recorder, const Call& call, co
   for (const std::string& operand : operands) {
     const std::string_view prefix = known_prefix(operand);
     if (auto target = recorder.locate(call, operand.substr(0, operand.find("::")))) {
-      if (recorder.tree().is_directory(target->path) || target->path.ends_with(".py")) targets.push_back(std::move(*target));
+      if (recorder.tree().is_directory(target->path) || target->path.ends_with(".py"))
+        targets.push_back(std::move(*target));
     } else if (!is_known(operand) && contains(prefix, '/')) {
       // `tests/$SUITE` is somewhere under tests.
       const auto folder = recorder.locate_folder(call, prefix.substr(0, prefix.rfind('/')));
@@ -49,7 +50,9 @@ std::vector<Located> named_test_targets(Recorder& recorder, const Call& call, co
 
 std::vector<Located> default_test_targets(Recorder& recorder, const Call& call, const Strings& operands,
                                           const PytestConfig* config) {
-  const auto names_other_tests = [](const std::string& word) { return contains_any(word, "/.") || contains(word, "test"); };
+  const auto names_other_tests = [](const std::string& word) {
+    return contains_any(word, "/.") || contains(word, "test");
+  };
   const auto here = recorder.locate_folder(call, ".");
   if (!here || std::ranges::any_of(operands, names_other_tests)) return {};
   // An unknown operand may be an option, or the tests to run instead.
@@ -60,7 +63,8 @@ std::vector<Located> default_test_targets(Recorder& recorder, const Call& call, 
   }
   if (undecided) recorder.lose_track({call.span, "cannot tell which tests this runs"});
   // A guess at the whole repository would stand in for every test that no job runs.
-  if (targets.empty() && !(undecided && here->path.empty())) targets.push_back({here->path, here->guessed || undecided});
+  if (targets.empty() && !(undecided && here->path.empty()))
+    targets.push_back({here->path, here->guessed || undecided});
   return targets;
 }
 

@@ -40,19 +40,56 @@ std::string_view default_phrase(UseKind kind) {
 
 }  // namespace
 
-Trace Recorder::finish(const SourceFile& workflow) && {
-  trace_.uses.push_back({.path = workflow.path(), .kind = UseKind::executes, .interpreted = true});
-  merge_uses(trace_.uses);
-  for (auto& [file, reached] : reached_) {
-    const auto use = std::ranges::lower_bound(trace_.uses, file->path(), {}, &FileUse::path);
-    if (use == trace_.uses.end() || use->path != file->path()) continue;
-    append(use->certain_sites, reached.certain);
-    append(use->possible_sites, reached.possible);
-    sort_unique(use->certain_sites);
-    sort_unique(use->possible_sites);
+bool Recorder::Creations::may_include(std::string_view file) const {
+  const auto segments = split(file, '/');
+  return anywhere || std::ranges::any_of(paths, [&](const std::string& made) {
+           return has(segments, path::name(made)) || wildcard_match(path::name(made), segments.back());
+         });
+}
+
+std::shared_ptr<Recorder::Recorded> Recorder::end_part() {
+  auto recorded = std::make_shared<Recorded>();
+  recorded->trace = std::move(part().trace);
+  recorded->created = std::move(part().created);
+  for (auto& [file, reached] : part().reached) {
+    sort_unique(reached.certain);
+    sort_unique(reached.possible);
+    // This only carries the sites to the use that entered the file, which outranks it.
+    recorded->trace.uses.push_back({.path = file->path(),
+                                    .kind = UseKind::installs,
+                                    .certainty = Certainty::mentioned,
+                                    .interpreted = true,
+                                    .through_script = true,
+                                    .certain_sites = std::move(reached.certain),
+                                    .possible_sites = std::move(reached.possible)});
   }
-  sort_unique(trace_.unknowns);
-  return std::move(trace_);
+  parts_.pop_back();
+  merge_uses(recorded->trace.uses);
+  sort_unique(recorded->trace.unknowns);
+  return recorded;
+}
+
+void Recorder::replay(const Recording& recording) {
+  const auto& recorded = dynamic_cast<const Recorded&>(recording);
+  const Trace& trace = recorded.trace;
+  Trace& whole = part().trace;
+  if (whole.uses.size() > limits::traced_uses) return;
+  const Certainty limit = frame().guessed ? Certainty::guessed : Certainty::certain;
+  for (const FileUse& use : trace.uses) {
+    FileUse& added = whole.uses.emplace_back(use);
+    added.steps = frame().chain.followed_by(use.steps);
+    added.certainty = std::min(use.certainty, limit);
+    if (frame().guessed) added.certain_sites.clear();
+  }
+  for (const MissingFile& missing : trace.missing) {
+    whole.missing.push_back({missing.path, missing.span, std::min(missing.certainty, limit),
+                             missing.maybe_created || part().created.may_include(missing.path),
+                             frame().chain.followed_by(missing.steps)});
+  }
+  append(whole.acquisitions, trace.acquisitions);
+  append(whole.unknowns, trace.unknowns);
+  append(part().created.paths, recorded.created.paths);
+  if (recorded.created.anywhere) may_create("");
 }
 
 std::optional<Located> Recorder::locate(const Call& call, std::string_view word) const {
@@ -70,7 +107,7 @@ std::optional<Located> Recorder::locate_folder(const Call& call, std::string_vie
 }
 
 Certainty Recorder::certainty_of(const Call& call, bool guessed) const {
-  if (guessed || frames_.back().guessed) return Certainty::guessed;
+  if (guessed || frame().guessed) return Certainty::guessed;
   return call.certain ? Certainty::certain : Certainty::conditional;
 }
 
@@ -79,7 +116,7 @@ Chain Recorder::record(const Call& call, const Located& target, const Usage& usa
               .kind = usage.kind,
               .certainty = certainty_of(call, target.guessed || usage.guessed),
               .interpreted = interpreted,
-              .through_script = frames_.back().in_script,
+              .through_script = frame().in_script,
               .implied = usage.implied,
               .tests = usage.tests};
   if (!use.path.empty() && !tree().find(use.path)) use.path += '/';
@@ -88,8 +125,8 @@ Chain Recorder::record(const Call& call, const Located& target, const Usage& usa
   std::string text = replace_all(usage.phrase.empty() ? default_phrase(usage.kind) : usage.phrase, "{}",
                                  use.path.empty() ? "./" : use.path);
   if (target.guessed || usage.guessed) text.insert(0, "probably ");
-  use.steps = frames_.back().chain.then({call.span, std::move(text)});
-  return trace_.uses.emplace_back(std::move(use)).steps;
+  use.steps = frame().chain.then({call.span, std::move(text)});
+  return part().trace.uses.emplace_back(std::move(use)).steps;
 }
 
 void Recorder::use(const Call& call, const Located& target, const Usage& usage) {
@@ -99,17 +136,17 @@ void Recorder::use(const Call& call, const Located& target, const Usage& usage) 
 
 void Recorder::push(const Call& call, const Located& target, const Usage& usage) {
   const bool is_action = path::stem(target.path) == "action";
-  frames_.push_back({.path = target.path,
-                     .chain = record(call, target, usage, true),
-                     .guessed = frames_.back().guessed || target.guessed,
-                     .in_script = frames_.back().in_script || !is_action});
+  part().frames.push_back({.path = target.path,
+                           .chain = record(call, target, usage, true),
+                           .guessed = frame().guessed || target.guessed,
+                           .in_script = frame().in_script || !is_action});
 }
 
 void Recorder::follow(const Call& call, const Located& target, const Usage& usage, const std::function<void()>& work) {
   // A Makefile or package.json calls itself for other targets, but never this deep unless it loops.
   constexpr std::ptrdiff_t most_repeats = 3;
-  if (std::ranges::count(frames_, target.path, &Frame::path) >= most_repeats ||
-      frames_.size() > limits::shell_call_depth || trace_.uses.size() > limits::traced_uses) {
+  if (std::ranges::count(part().frames, target.path, &Frame::path) >= most_repeats ||
+      part().frames.size() > limits::shell_call_depth || part().trace.uses.size() > limits::traced_uses) {
     return;
   }
   push(call, target, usage);
@@ -135,22 +172,18 @@ void Recorder::execute(const Call& call, const Located& target) {
 
 void Recorder::report_missing(const Call& call, const Located& target) {
   if (target.guessed || target.path.empty() || tree().is_directory(target.path)) return;
-  const auto explains = [&](const std::string& made) {
-    const auto segments = split(target.path, '/');
-    return has(segments, path::name(made)) || wildcard_match(path::name(made), segments.back());
-  };
-  trace_.missing.push_back({.path = target.path,
-                            .span = call.span,
-                            .certainty = certainty_of(call, false),
-                            .maybe_created = may_create_anything_ || std::ranges::any_of(created_, explains),
-                            .steps = frames_.back().chain});
+  part().trace.missing.push_back({.path = target.path,
+                                  .span = call.span,
+                                  .certainty = certainty_of(call, false),
+                                  .maybe_created = part().created.may_include(target.path),
+                                  .steps = frame().chain});
 }
 
 void Recorder::may_create(std::string_view path) {
   if (path.empty()) {
-    may_create_anything_ = true;
+    part().created.anywhere = true;
   } else {
-    created_.emplace_back(without_suffix(path, "/"));
+    part().created.paths.emplace_back(without_suffix(path, "/"));
   }
 }
 
@@ -167,11 +200,11 @@ void Recorder::enter(const shell::FileAccess& file, const Located& target) {
 
 void Recorder::reach(Span site, bool certain) {
   if (!site) return;
-  Reached& reached = reached_[site.file];
+  Reached& reached = part().reached[site.file];
   // Offsets are shifted by one, because 0 stands for the whole file.
   const std::uint32_t offset = site.length == 0 ? 0 : site.offset + 1;
   reached.possible.push_back(offset);
-  if (certain && !frames_.back().guessed) reached.certain.push_back(offset);
+  if (certain && !frame().guessed) reached.certain.push_back(offset);
 }
 
 void Recorder::program(const shell::Invocation& invocation) {
@@ -207,8 +240,8 @@ void Recorder::named(std::string_view text, Span span, bool certain) {
   read_path_or_glob(*this, {.directory = std::string(workspace_directory), .span = span, .certain = certain}, text);
 }
 
-void Recorder::lose_track(const Evidence& unknown) { trace_.unknowns.push_back(unknown); }
+void Recorder::lose_track(const Evidence& unknown) { part().trace.unknowns.push_back(unknown); }
 
-void Recorder::acquire(const Call& call) { trace_.acquisitions.push_back({call.span, call.words, call.certain}); }
+void Recorder::acquire(const Call& call) { part().trace.acquisitions.push_back({call.span, call.words, call.certain}); }
 
 }  // namespace willrun

@@ -26,8 +26,7 @@ class Recorder : public Observer {
  public:
   explicit Recorder(const Footprints& footprints) : footprints_(footprints) {}
 
-  /// `workflow` is the file that holds the steps.
-  Trace finish(const SourceFile& workflow) &&;
+  Trace finish() && { return std::move(end_part()->trace); }
 
   const Footprints& footprints() const { return footprints_; }
   const Tree& tree() const { return shell_->workspace().tree(); }
@@ -51,7 +50,7 @@ class Recorder : public Observer {
   void begin(JobShell& shell) override { shell_ = &shell; }
   void access(const shell::FileAccess& file, const Located& target) override;
   void enter(const shell::FileAccess& file, const Located& target) override;
-  void leave() override { frames_.pop_back(); }
+  void leave() override { part().frames.pop_back(); }
   void reach(Span site, bool certain) override;
   void write(const std::string& path) override { may_create(path); }
   void program(const shell::Invocation& invocation) override;
@@ -61,6 +60,10 @@ class Recorder : public Observer {
   void local_action(const Action& action, const std::string& directory, bool certain) override;
   void named(std::string_view text, Span span, bool certain) override;
   void lose_track(const Evidence& unknown) override;
+
+  void begin_recording() override { parts_.push_back({.frames = {Frame{.in_script = true}}}); }
+  std::shared_ptr<const Recording> end_recording() override { return end_part(); }
+  void replay(const Recording& recording) override;
 
   void acquire(const Call& call);
 
@@ -78,6 +81,30 @@ class Recorder : public Observer {
     Sites possible;
   };
 
+  /// Where the job may have put files.
+  struct Creations {
+    Strings paths;
+    bool anywhere = false;
+
+    bool may_include(std::string_view file) const;
+  };
+
+  struct Recorded : Recording {
+    Trace trace;
+    Creations created;
+  };
+
+  /// The job's own trace, or that of a child script, which is recorded as if it stood alone.
+  struct Part {
+    Trace trace;
+    Creations created;
+    std::vector<Frame> frames{Frame{}};
+    std::unordered_map<const SourceFile*, Reached> reached;
+  };
+
+  Part& part() { return parts_.back(); }
+  const Frame& frame() const { return parts_.back().frames.back(); }
+  std::shared_ptr<Recorded> end_part();
   Certainty certainty_of(const Call& call, bool guessed) const;
   Chain record(const Call& call, const Located& target, const Usage& usage, bool interpreted);
   void push(const Call& call, const Located& target, const Usage& usage);
@@ -85,11 +112,7 @@ class Recorder : public Observer {
 
   const Footprints& footprints_;
   JobShell* shell_ = nullptr;
-  Trace trace_;
-  std::vector<Frame> frames_{Frame{}};
-  std::unordered_map<const SourceFile*, Reached> reached_;
-  Strings created_;
-  bool may_create_anything_ = false;
+  std::vector<Part> parts_{1};
 };
 
 }  // namespace willrun

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -49,6 +50,8 @@ struct Outcome {
 };
 
 class Interpreter;
+/// A finished run of a script in a child shell. Only the interpreter looks inside.
+struct ChildRun;
 struct Machine;
 
 /// The world around a script.
@@ -85,6 +88,18 @@ class Host {
   virtual void write(const std::string& path, const std::string& text, bool append, bool certain) = 0;
   /// Something that may run code or files that we cannot see: a syntax error, a spent budget, `eval` of an unknown.
   virtual void lose_track(const Evidence& unknown) = 0;
+
+  /// A host may keep the runs of scripts in child shells, to spare the interpreter from repeating them. These come
+  /// between `enter` and `leave`. To recall a run that was kept under the same key and `fits`, the host repeats all
+  /// that the run made it do. Otherwise `begin_child` and `end_child` surround the run, which is null if it is not
+  /// fit to keep.
+  using Fits = std::function<bool(const ChildRun&)>;
+  virtual const ChildRun* recall(const Script& /*script*/, const std::string& /*key*/, const Fits& /*fits*/) {
+    return nullptr;
+  }
+  virtual void begin_child() {}
+  virtual void end_child(const Script& /*script*/, const std::string& /*key*/,
+                         const std::shared_ptr<const ChildRun>& /*run*/) {}
 };
 
 /// What a top-level script starts with.

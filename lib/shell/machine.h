@@ -205,6 +205,10 @@ void run_file(Machine& machine, const Call& call);
 /// `bash`, `sh` and the like.
 void run_shell(Machine& machine, const Call& call);
 
+// child_scripts.cpp
+/// `words` start at the script's path.
+void run_child_script(Machine& machine, const Script& script, const FileAccess& file, const List& words, bool pipefail);
+
 // wrappers.cpp
 /// These return false when the command is not theirs.
 bool run_wrapped(Machine& machine, const Call& call);

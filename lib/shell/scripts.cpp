@@ -55,10 +55,7 @@ bool follow_file(Machine& machine, const Call& call, bool by_shell, bool pipefai
   const FileAccess file = script_access(machine, Access::executes, call);
   const Script* script = machine.host.enter(file, by_shell);
   if (!script) return false;
-  in_new_shell(machine, file.path, call.from(1).words, true, [&] {
-    if (pipefail) machine.state.set(machine.state.pipefail, {.text = "1"});
-    run_script(machine, *script, file.path);
-  });
+  run_child_script(machine, *script, file, call.words, pipefail);
   machine.host.leave();
   return true;
 }

@@ -95,8 +95,45 @@ Slot* State::find_function(std::string_view name) {
 }
 
 const Variable& State::visible(Slot& slot, const Variable& value) {
+  if (value.shell == scope.shell) return value;
+  const Variable& seen = from_outside(slot, value);
+  note_inherited(slot, value, &seen);
+  return seen;
+}
+
+void State::note_inherited(const Slot& slot, const Variable& outer, const Variable* seen) {
+  for (auto watch = watches_.rbegin(); watch != watches_.rend() && outer.shell < watch->shell; ++watch) {
+    if (slot.name.empty()) {
+      watch->took_function = watch->took_function || is_exported(outer);
+      continue;
+    }
+    const auto index = static_cast<std::size_t>(std::ranges::find(watch->slots, &slot) - watch->slots.begin());
+    if (index == watch->slots.size()) {
+      watch->slots.push_back(&slot);
+      watch->inherited.push_back({std::string(slot.name), is_exported(outer)});
+    }
+    if (seen && !watch->inherited[index].value) watch->inherited[index].value = *seen;
+  }
+}
+
+std::optional<std::vector<Inherited>> State::end_watch() {
+  Watch watch = std::move(watches_.back());
+  watches_.pop_back();
+  return watch.took_function ? std::nullopt : std::optional(std::move(watch.inherited));
+}
+
+bool State::would_inherit(const std::vector<Inherited>& inherited) {
+  return std::ranges::all_of(inherited, [&](const Inherited& each) {
+    const Slot& slot = variable(each.name);
+    note_inherited(slot, slot.value, nullptr);
+    return is_exported(slot.value) == each.exported &&
+           (!each.value || same_value(get_exported(each.name), *each.value));
+  });
+}
+
+const Variable& State::from_outside(Slot& slot, const Variable& value) {
   const bool from_parent = value.shell >= scope.first;
-  if (value.shell == scope.shell || (from_parent && (value.exported || value.is_set == Verdict::no))) return value;
+  if (from_parent && (value.exported || value.is_set == Verdict::no)) return value;
   if (slot.name.empty()) return slot.inherited = Variable::unset();
   auto text = host_.environment(slot.name);
   if (!text) return slot.inherited = Variable::unknown();
@@ -132,8 +169,8 @@ void State::set(Slot& slot, Variable value) {
 
 void State::assign(std::string_view name, Variable value) {
   Slot& slot = variable(name);
-  value.exported =
-      value.exported || (slot.value.exported && slot.value.shell >= scope.first) || get(export_all).text == "1";
+  note_inherited(slot, slot.value, nullptr);
+  value.exported = value.exported || is_exported(slot.value) || get(export_all).text == "1";
   value.opaque = slot.value.opaque && slot.value.shell == scope.shell;
   set(slot, std::move(value));
 }

@@ -92,6 +92,14 @@ struct Slot {
 /// The values that one path through a script left, ordered by slot.
 using Changes = std::vector<std::pair<Slot*, Variable>>;
 
+/// What a child shell found of one of its parent's variables.
+struct Inherited {
+  std::string name;
+  bool exported = false;
+  /// Nothing if it only assigned to it.
+  std::optional<Variable> value;
+};
+
 /// All that a subshell would copy. Nothing is copied: after `mark`, old values go on a trail, and `undo` restores them.
 class State {
  public:
@@ -125,6 +133,11 @@ class State {
   /// Makes unknown whatever `changes` would alter, and returns whether anything was known of it.
   bool forget(const Changes& changes);
 
+  /// Notes what the next child shell takes from this one, until `end_watch`. That gives nothing if it took a function.
+  void watch_next_shell() { watches_.push_back({.shell = scope.shell + 1}); }
+  std::optional<std::vector<Inherited>> end_watch();
+  bool would_inherit(const std::vector<Inherited>& inherited);
+
   /// Which shell is running, and the outermost one whose exported variables it inherits.
   struct Scope {
     int shell = 0;
@@ -141,13 +154,24 @@ class State {
     std::size_t earlier;
   };
 
+  struct Watch {
+    int shell = 0;
+    std::vector<const Slot*> slots;
+    std::vector<Inherited> inherited;
+    bool took_function = false;
+  };
+
   const Variable& visible(Slot& slot, const Variable& value);
+  const Variable& from_outside(Slot& slot, const Variable& value);
+  bool is_exported(const Variable& value) const { return value.exported && value.shell >= scope.first; }
+  void note_inherited(const Slot& slot, const Variable& outer, const Variable* seen);
 
   Host& host_;
   TextMap<Slot> variables_;
   TextMap<Slot> functions_;
   std::vector<Saved> trail_;
   std::vector<std::size_t> marks_;
+  std::vector<Watch> watches_;
 };
 
 }  // namespace willrun::shell

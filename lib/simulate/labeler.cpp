@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/memo.h"
 #include "base/path.h"
 #include "base/regex.h"
 #include "yaml/parse.h"
@@ -44,10 +43,7 @@ class LabelRules {
 
  private:
   Verdict matches(const yaml::Node& pattern, const ChangedFile& file) const {
-    static const Memo<std::pair<std::string, bool>, Glob> globs;
-    const std::string text(without_prefix(pattern.text(), "!"));
-    const Glob& glob = globs.get(std::pair(text, labeler_.dotfiles),
-                                 [&] { return Glob::shell_style(text, {.dotfiles = labeler_.dotfiles}); });
+    const Glob& glob = Glob::cached(without_prefix(pattern.text(), "!"), {.dotfiles = labeler_.dotfiles});
     return pattern.text().starts_with('!') ? negate(glob.matches(file.path)) : glob.matches(file.path);
   }
 

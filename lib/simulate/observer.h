@@ -25,6 +25,11 @@ struct InputValue {
   Span span;
 };
 
+/// What an observer made of one script's run, in a form that it can take in again elsewhere.
+struct Recording {
+  virtual ~Recording() = default;
+};
+
 /// Hears what a job's steps do.
 class Observer {
  public:
@@ -53,6 +58,11 @@ class Observer {
   virtual void named(std::string_view text, Span span, bool certain) = 0;
 
   virtual void lose_track(const Evidence& unknown) = 0;
+
+  /// What it hears between these two is set aside, until `replay` adds it to the script that was last entered.
+  virtual void begin_recording() = 0;
+  virtual std::shared_ptr<const Recording> end_recording() = 0;
+  virtual void replay(const Recording& recording) = 0;
 };
 
 }  // namespace willrun

@@ -1,12 +1,16 @@
 #include "simulate/simulator.h"
 
+#include "simulate/child_memory.h"
 #include "simulate/read_cache.h"
 #include "workflow/fields.h"
 
 namespace willrun {
 
 Simulator::Simulator(const JobGraph& graph, const Settings& settings)
-    : graph_(graph), settings_(settings), outputs_(std::make_unique<ReadCache<Outputs>>()) {}
+    : graph_(graph),
+      settings_(settings),
+      outputs_(std::make_unique<ReadCache<Outputs>>()),
+      children_(std::make_unique<ChildMemory>()) {}
 
 Simulator::~Simulator() = default;
 

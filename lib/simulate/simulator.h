@@ -14,6 +14,7 @@ namespace willrun {
 
 template <typename Result>
 class ReadCache;
+class ChildMemory;
 
 /// A job's outputs, by lower-case name.
 using Outputs = std::map<std::string, Traced, std::less<>>;
@@ -40,6 +41,7 @@ class Simulator {
   /// For a step that `is_change_detector`. Without a context, its expressions are unknown.
   const ChangeDetector& change_detector(const Step& step, expr::Context* context = nullptr) const;
   const std::vector<Labeler>& labelers() const;
+  const ChildMemory& children() const { return *children_; }
   const ReadCache<Outputs>& outputs() const { return *outputs_; }
 
   /// Fills in the action, the ref and the base that an event leaves out.
@@ -53,6 +55,7 @@ class Simulator {
   Memo<std::pair<const Step*, std::string>, ChangeDetector> detectors_;
   Lazy<std::vector<Labeler>> labelers_;
   std::unique_ptr<const ReadCache<Outputs>> outputs_;
+  std::unique_ptr<const ChildMemory> children_;
 };
 
 /// Knows nothing: for reading a workflow apart from any event.

@@ -27,7 +27,8 @@ bool is_inert(std::string_view program) {
 }
 
 bool prints_own_setup(const Strings& words) {
-  const bool sets_up_shell = is_listed(path::name(words.front()), "conda mamba micromamba pyenv rbenv brew opam direnv fnm");
+  const bool sets_up_shell =
+      is_listed(path::name(words.front()), "conda mamba micromamba pyenv rbenv brew opam direnv fnm");
   return sets_up_shell && words.size() > 1 && is_listed(words[1], "shell.bash shell.posix shell init shellenv");
 }
 
@@ -112,7 +113,7 @@ shell::Host::FileKind StepHost::probe(const std::string& path) {
 }
 
 std::optional<std::string> StepHost::read(const shell::FileAccess& file) {
-  if (const auto written = files_.find(file.path); written != files_.end()) return written->second;
+  if (const std::string* written = written_text(file.path)) return *written;
   const auto target = job_.workspace.locate(file.path);
   if (!target) return std::nullopt;
   if (job_.observer) job_.observer->access(file, *target);
@@ -155,6 +156,7 @@ std::optional<shell::Outcome> StepHost::answer(const shell::Invocation& invocati
   if (prints_own_setup(words)) return shell::Outcome{"", Verdict::yes};
   const auto listing = diff_listing(words);
   if (!listing) return std::nullopt;
+  for (ChildEffects& child : children_) child.repeatable = false;
   job_.context.use({.gates = {{.kind = Gate::Kind::script, .span = step_}}});
   const Change* change = job_.context.read_change();
   std::string files = change ? listing->print(*change) : std::string(unknown_text);
@@ -178,6 +180,7 @@ void StepHost::reach(Span site, bool certain, bool trivial) {
 }
 
 void StepHost::write(const std::string& path, const std::string& text, bool append, bool certain) {
+  for (ChildEffects& child : children_) child.writes.push_back({path, text, append, certain});
   if (path == output_file || path == environment_file) {
     std::vector<Written>& writes = path == output_file ? written_outputs_ : written_variables_;
     // `printf` and `echo -n` may build one line in several writes.
@@ -201,6 +204,7 @@ void StepHost::write(const std::string& path, const std::string& text, bool appe
 }
 
 void StepHost::lose_sight() {
+  for (ChildEffects& child : children_) child.lost_sight = true;
   if (result_) result_->open = true;
   job_.environment_open = true;
 }

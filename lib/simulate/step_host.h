@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shell/interpreter.h"
+#include "simulate/child_memory.h"
 #include "simulate/step_scope.h"
 
 namespace willrun {
@@ -20,7 +21,7 @@ class StepHost : public shell::Host, public JobShell {
   void run_bash(const Excerpt& text, shell::Start start) override;
 
   std::optional<std::string> environment(std::string_view name) override { return scope_->variable(name); }
-  std::string system() override { return job_.system(); }
+  std::string system() override;
   FileKind probe(const std::string& path) override;
   Strings expand(const std::string& pattern) override { return job_.workspace.expand(pattern); }
   std::optional<std::string> read(const shell::FileAccess& file) override;
@@ -30,6 +31,10 @@ class StepHost : public shell::Host, public JobShell {
   void reach(Span site, bool certain, bool trivial) override;
   void write(const std::string& path, const std::string& text, bool append, bool certain) override;
   void lose_track(const Evidence& unknown) override;
+  const shell::ChildRun* recall(const shell::Script& script, const std::string& key, const Fits& fits) override;
+  void begin_child() override;
+  void end_child(const shell::Script& script, const std::string& key,
+                 const std::shared_ptr<const shell::ChildRun>& run) override;
 
  private:
   struct Written {
@@ -41,6 +46,9 @@ class StepHost : public shell::Host, public JobShell {
   std::optional<shell::Outcome> answer(const shell::Invocation& invocation);
   bool file_assignments(const std::vector<Written>& writes, const Gates& gates, bool ignore_case, Outputs& into) const;
   void lose_sight();
+  bool would_repeat(const ChildEffects& effects);
+  /// What the job has written to a file; null if nothing.
+  const std::string* written_text(const std::string& path);
 
   JobState& job_;
   shell::Interpreter interpreter_;
@@ -53,6 +61,8 @@ class StepHost : public shell::Host, public JobShell {
   std::vector<Written> written_variables_;
   /// Scratch files, such as a saved list of the changed files.
   std::map<std::string, std::string> files_;
+  /// For each child script that is running.
+  std::vector<ChildEffects> children_;
 };
 
 }  // namespace willrun

@@ -223,7 +223,8 @@ class StepRunner {
       const Verdict is_script = runs_as_script(uses, input.name(), simulator_.settings());
       if (is_script != Verdict::no) {
         const std::string folder = evaluate_text(with["working-directory"], scope);
-        run_bash(input, scope, {.directory = path::join(directory, folder), .certain = certain && is_script == Verdict::yes});
+        run_bash(input, scope,
+                 {.directory = path::join(directory, folder), .certain = certain && is_script == Verdict::yes});
       } else if (may_name_files(input)) {
         inputs.push_back({to_lower(input.name()), evaluate_text(input, scope), input.span()});
       }

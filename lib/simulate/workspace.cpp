@@ -1,7 +1,5 @@
 #include "simulate/workspace.h"
 
-#include <utility>
-
 #include "base/partial_text.h"
 #include "base/path.h"
 #include "simulate/github_context.h"
@@ -73,16 +71,19 @@ Strings Workspace::expand(std::string_view pattern) const {
   const auto base = is_known(pattern) ? locate(folder) : std::nullopt;
   if (!base) return {};
   const std::string_view rest = without_prefix(pattern.substr(folder.size()), "/");
-  const Glob glob = Glob::shell_style(without_suffix(rest, "/"), {.dotfiles = false});
+  const Glob& glob = Glob::cached(without_suffix(rest, "/"), {.dotfiles = false});
   const auto depth = contains(rest, "**") ? 0 : std::ranges::count(without_suffix(rest, "/"), '/') + 1;
+  const std::size_t skipped = base->path.empty() ? 0 : base->path.size() + 1;
   Strings matches;
-  std::string_view previous;
-  for (const Entry& entry : tree_.under(base->path)) {
-    std::string_view name = without_prefix(std::string_view(entry.path).substr(base->path.size()), "/");
-    const std::size_t full_size = name.size();
-    while (depth > 0 && std::ranges::count(name, '/') >= depth) name = path::parent(name);
-    if (std::exchange(previous, name) == name || (rest.ends_with('/') && name.size() == full_size)) continue;
-    if (glob.matches(name) != Verdict::yes) continue;
+  for (auto entries = tree_.with_prefix(base->path + (skipped > 0 ? "/" : "") + glob.prefix()); !entries.empty();) {
+    const std::string_view file = entries.front().path;
+    // Where the segments that the pattern speaks of end.
+    std::size_t end = depth == 0 ? file.npos : file.find('/', skipped);
+    for (auto level = depth; level > 1 && end != file.npos; --level) end = file.find('/', end + 1);
+    const std::size_t below = end == file.npos ? 1 : tree_.with_prefix(file.substr(0, end + 1)).size();
+    entries = entries.subspan(std::min(below, entries.size()));
+    const std::string_view name = file.substr(0, end).substr(skipped);
+    if ((rest.ends_with('/') && end == file.npos) || glob.matches(name) != Verdict::yes) continue;
     if (matches.size() == most_matches) return {};
     matches.push_back(path::join(folder, name));
   }

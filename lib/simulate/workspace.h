@@ -31,6 +31,8 @@ class Workspace {
     std::string directory;
     Content content;
     std::string subfolder;
+
+    bool operator==(const Mount&) const = default;
   };
   using Mounts = std::vector<Mount>;
 

@@ -51,9 +51,9 @@ esac)sh"},
           Lines{"sources ci/lib.sh", "executes ci/main.sh", "executes gpu/setup.sh"});
   }
   SECTION("both branches under an unknown") {
-    CHECK(uses_of_command(tree, "bash ci/main.sh \"$KIND\"") ==
-          Lines{"executes ci/cpu.sh (conditional)", "sources ci/lib.sh", "executes ci/main.sh",
-                "executes gpu/setup.sh (conditional)"});
+    CHECK(uses_of_command(tree, "bash ci/main.sh \"$KIND\"") == Lines{"executes ci/cpu.sh (conditional)",
+                                                                      "sources ci/lib.sh", "executes ci/main.sh",
+                                                                      "executes gpu/setup.sh (conditional)"});
   }
   SECTION("a symlink leads to its target") {
     tree.add_symlink("tools", "ci");
@@ -63,20 +63,25 @@ esac)sh"},
     CHECK(uses_of_command(tree, "bash $ROOT/ci/cpu.sh") == Lines{"executes ci/cpu.sh (guessed)"});
   }
   SECTION("git names the root") {
-    CHECK(uses_of_command(tree, "cd gpu; bash $(git rev-parse --show-toplevel)/ci/cpu.sh") == Lines{"executes ci/cpu.sh"});
+    CHECK(uses_of_command(tree, "cd gpu; bash $(git rev-parse --show-toplevel)/ci/cpu.sh") ==
+          Lines{"executes ci/cpu.sh"});
   }
 }
 
 TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   MemoryTree tree{{"ci/x.sh", ""}};
   const auto job = [](std::string_view with, std::string_view command) {
-    return fmt::format("    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v7\n        with: {{{}}}\n"
-                       "      - run: {}\n", with, command);
+    return fmt::format(
+        "    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v7\n        with: {{{}}}\n"
+        "      - run: {}\n",
+        with, command);
   };
   SECTION("a path") { CHECK(uses_of_job(tree, job("path: src", "bash src/ci/x.sh")) == Lines{"executes ci/x.sh"}); }
   SECTION("beside that path") { CHECK(uses_of_job(tree, job("path: src", "bash ci/x.sh")).empty()); }
   SECTION("another repository") { CHECK(uses_of_job(tree, job("repository: other/one", "bash ci/x.sh")).empty()); }
-  SECTION("a fixed ref") { CHECK(uses_of_job(tree, job("ref: v1", "bash ci/x.sh")) == Lines{"executes ci/x.sh (guessed)"}); }
+  SECTION("a fixed ref") {
+    CHECK(uses_of_job(tree, job("ref: v1", "bash ci/x.sh")) == Lines{"executes ci/x.sh (guessed)"});
+  }
 }
 
 TEST_CASE("actions and script inputs are followed", "[footprint]") {
@@ -91,7 +96,8 @@ runs: {using: composite, steps: [{shell: bash, run: 'bash ${{ github.action_path
   SECTION("a JavaScript action") {
     tree.add("act/action.yml", "runs: {using: node24, main: dist/index.js}");
     tree.add("act/dist/index.js");
-    CHECK(uses_of_job(tree, start + "      - uses: $/act\n") == Lines{"executes act/action.yml", "executes act/dist/index.js"});
+    CHECK(uses_of_job(tree, start + "      - uses: $/act\n") ==
+          Lines{"executes act/action.yml", "executes act/dist/index.js"});
   }
   SECTION("files named in inputs and hashFiles") {
     CHECK(uses_of_job(tree, start + R"(      - {uses: actions/setup-node@v7, with: {node-version-file: .nvmrc}}
@@ -107,21 +113,28 @@ runs: {using: composite, steps: [{shell: bash, run: 'bash ${{ github.action_path
   SECTION("PowerShell") {
     tree.add("ci/win.ps1", "# ci/b.sh\n& \"$PSScriptRoot\\inner.bat\"\nif ($x) { bash ci/a.sh }\n");
     tree.add("ci/inner.bat");
-    CHECK(uses_of_job(tree, "    runs-on: windows-latest\n    steps:\n      - uses: actions/checkout@v7\n"
-                            "      - run: .\\ci\\win.ps1 -Fast\n") ==
+    CHECK(uses_of_job(tree,
+                      "    runs-on: windows-latest\n    steps:\n      - uses: actions/checkout@v7\n"
+                      "      - run: .\\ci\\win.ps1 -Fast\n") ==
           Lines{"executes ci/a.sh (conditional)", "executes ci/inner.bat", "executes ci/win.ps1"});
   }
 }
 
 TEST_CASE("Python's tools name their files", "[footprint]") {
-  MemoryTree tree{{"requirements/dev.txt", "-r base.txt\nruff\n"}, {"requirements/base.txt", ""}, {"pyproject.toml", ""},
-                  {"uv.lock", ""}, {"pkg/tool.py", ""}, {"tests/test_a.py", ""}, {"tests/slow/test_b.py", ""}};
+  MemoryTree tree{{"requirements/dev.txt", "-r base.txt\nruff\n"},
+                  {"requirements/base.txt", ""},
+                  {"pyproject.toml", ""},
+                  {"uv.lock", ""},
+                  {"pkg/tool.py", ""},
+                  {"tests/test_a.py", ""},
+                  {"tests/slow/test_b.py", ""}};
   const auto [command, expected] = GENERATE(table<std::string, Lines>({
       {"pip install -r requirements/dev.txt", {"installs requirements/base.txt", "installs requirements/dev.txt"}},
       {"python3 -m pip install -e '.[dev]'", {"installs pyproject.toml"}},
       {"pip install pkg", {}},
       {"python -m pkg.tool", {"executes pkg/tool.py"}},
-      {"uv run --with x pytest tests/test_a.py::one", {"installs pyproject.toml", "tests tests/test_a.py", "installs uv.lock"}},
+      {"uv run --with x pytest tests/test_a.py::one",
+       {"installs pyproject.toml", "tests tests/test_a.py", "installs uv.lock"}},
       {"python -m unittest tests.slow.test_b.Case", {"tests tests/slow/test_b.py"}},
       {"python -m unittest discover -s tests/slow", {"tests tests/slow/"}},
       {"pytest $TESTS", {}},
@@ -132,8 +145,10 @@ TEST_CASE("Python's tools name their files", "[footprint]") {
 }
 
 TEST_CASE("a test root takes in new tests, less those that are ignored", "[footprint]") {
-  const std::string settings = GENERATE("testpaths = tests\naddopts = --ignore=tests/slow", "addopts =\n  tests\n  --ignore tests/slow");
-  const MemoryTree tree{{"pytest.ini", "[pytest]\n" + settings}, {"tests/slow/test_b.py", ""},
+  const std::string settings =
+      GENERATE("testpaths = tests\naddopts = --ignore=tests/slow", "addopts =\n  tests\n  --ignore tests/slow");
+  const MemoryTree tree{{"pytest.ini", "[pytest]\n" + settings},
+                        {"tests/slow/test_b.py", ""},
                         {traced_workflow, "on: pull_request\njobs:\n" + job_running("a", "pytest -q")}};
   const Analysis repo = analyze(tree);
   CHECK(who_uses(repo, "tests/test_new.py").jobs.size() == 1);
@@ -143,12 +158,17 @@ TEST_CASE("a test root takes in new tests, less those that are ignored", "[footp
 }
 
 TEST_CASE("build tools lead to their manifests and recipes", "[footprint]") {
-  MemoryTree tree{{"Makefile", "DIR := ci\ncheck: lint\n\t@bash $(DIR)/a.sh\nlint:\n\tbash ci/b.sh\nother:\n\tbash ci/c.sh\n"},
-                  {"web/package.json", R"({"scripts": {"test": "node check.js", "other": "bash ../ci/c.sh"}})"},
-                  {"web/check.js", ""}, {"web/yarn.lock", ""},
-                  {"Cargo.lock", ""}, {"crate/Cargo.toml", ""},
-                  {"image/Dockerfile", "FROM base\nCOPY ci/a.sh \\\n  /opt/\n"},
-                  {"ci/a.sh", ""}, {"ci/b.sh", ""}, {"ci/c.sh", ""}};
+  MemoryTree tree{
+      {"Makefile", "DIR := ci\ncheck: lint\n\t@bash $(DIR)/a.sh\nlint:\n\tbash ci/b.sh\nother:\n\tbash ci/c.sh\n"},
+      {"web/package.json", R"({"scripts": {"test": "node check.js", "other": "bash ../ci/c.sh"}})"},
+      {"web/check.js", ""},
+      {"web/yarn.lock", ""},
+      {"Cargo.lock", ""},
+      {"crate/Cargo.toml", ""},
+      {"image/Dockerfile", "FROM base\nCOPY ci/a.sh \\\n  /opt/\n"},
+      {"ci/a.sh", ""},
+      {"ci/b.sh", ""},
+      {"ci/c.sh", ""}};
   const auto [command, expected] = GENERATE(table<std::string, Lines>({
       {"make -j 4", {"executes Makefile", "executes ci/a.sh", "executes ci/b.sh"}},
       {"make other", {"executes Makefile", "executes ci/c.sh"}},

@@ -73,8 +73,11 @@ TEST_CASE("missing-path keeps doubtful uses as notes", "[rules]") {
       {"python $ROOT/tools/gen.py", "note: tools/gen.py"},
       {"bash gpu/run.sh", "note: tools/gen.py"},
   }));
-  const MemoryTree tree{{gated_workflow, with_own_filter(command)}, {"tests/test_a.py", ""}, {"data.json", ""},
-                        {"tools/gen.py", ""}, {"gpu/run.sh", "python tools/gen.py"}};
+  const MemoryTree tree{{gated_workflow, with_own_filter(command)},
+                        {"tests/test_a.py", ""},
+                        {"data.json", ""},
+                        {"tools/gen.py", ""},
+                        {"gpu/run.sh", "python tools/gen.py"}};
   CHECK(lint(tree, rules::missing_path) == Lines{"gpu.yml:3: " + expected});
 }
 
@@ -93,19 +96,16 @@ TEST_CASE("missing-path mends the path filter and the job's gate together", "[ru
     paths:
       - ".github/**"  # ours
 )";
-  const std::string detector = R"(jobs:
+  const std::string detector =
+      R"(jobs:
   changes:
     runs-on: ubuntu-latest
     outputs: {gpu: '${{ steps.diff.outputs.gpu }}', files: '${{ steps.list.outputs.files }}'}
     steps:
       - id: list
-        run: echo "files=$(git diff --name-only origin/main... | xargs)" >> $GITHUB_OUTPUT
-      - id: diff
-        uses: dorny/paths-filter@v4
-        with:
-          filters: |
-            gpu:
-              - .github/**
+        run: echo "files=$(git diff --name-only origin/main... | xargs)" >>
+          $GITHUB_OUTPUT - id : diff uses : dorny / paths - filter @v4 with : filters : |
+                                                                                        gpu : -.github/**
 )";
   const auto job = [](const std::string& condition) { return job_running("gpu", "bash ci/run.sh", "needs: changes\nif: " + condition); };
   const std::string added = "      - \"ci/run.sh\"\n";
