@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/limits.h"
 #include "base/lists.h"
 #include "base/wording.h"
 #include "pins/copies.h"
@@ -35,21 +36,23 @@ bool governs(const Range& range, const Pin& pin) {
 
 Verdict within(const Pin& pin, const Range& range) {
   const auto version = Version::parse(pin.version, range.scheme);
-  if (!version) return Verdict::maybe;
+  if (!version || range.text.size() > limits::pin_word_bytes) return Verdict::maybe;
   return (pin.series ? pins::admits_series : pins::admits)(range.text, *version, range.scheme);
 }
 
 /// A file's ranges for one name are alternatives, chosen by markers or extras.
 RangeList violated_ranges(const Pin& pin, std::span<const Range> ranges) {
+  if (ranges.size() > limits::versions_for_name) return {};
   RangeList violated;
+  RangeList met;
   for (const Range& range : ranges) {
-    if (within(pin, range) != Verdict::no || !governs(range, pin)) continue;
-    if (std::ranges::none_of(ranges, [&](const Range& other) {
-          return other.span.file == range.span.file && other.published == range.published &&
-                 within(pin, other) != Verdict::no;
-        }))
-      violated.push_back(&range);
+    if (governs(range, pin)) (within(pin, range) == Verdict::no ? violated : met).push_back(&range);
   }
+  std::erase_if(violated, [&](const Range* range) {
+    return std::ranges::any_of(met, [&](const Range* other) {
+      return other->span.file == range->span.file && other->published == range->published;
+    });
+  });
   return violated;
 }
 

@@ -68,6 +68,7 @@ Strings Documents::likely_documents(std::span<const Pin* const> pins) const {
 
 std::vector<Evidence> Documents::copies(std::span<const Pin* const> pins, std::span<const Range* const> ranges) const {
   Strings texts = versions_of(pins);
+  texts.resize(std::min(texts.size(), limits::versions_for_name));
   for (const Range* range : ranges) add_unique(texts, range->text);
   std::vector<Evidence> found;
   for (const std::string& document : likely_documents(pins)) {

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/partial_text.h"
 #include "base/path.h"
 #include "base/regex.h"
@@ -70,7 +71,7 @@ Span piped_consumer(Span fetch) {
 Span unverified_use(const Acquisition& fetch, std::span<const Acquisition> later) {
   if (const Span consumer = piped_consumer(fetch.span)) return consumer;
   Span use;
-  for (const Acquisition& command : later) {
+  for (const Acquisition& command : later.first(std::min(later.size(), limits::commands_after_download))) {
     // A list of sums, or a helper's argument, may name the file where we cannot see it.
     if (verifies(command) && (!use || names_same_file(fetch, command))) return {};
     if (!use && unpacks_or_runs(command) && names_same_file(fetch, command)) use = command.span;

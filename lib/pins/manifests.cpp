@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/partial_text.h"
 #include "pins/sources.h"
 
@@ -40,10 +41,12 @@ std::optional<Pin> Requirement::pin() const {
 
 void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into) {
   const bool generated = contains(file.text(), "# via") || contains(file.text(), "--hash=");
+  std::size_t count = 0;
   for (const std::string_view line : split_lines(file.text())) {
     const std::string_view entry = trim(before(line.substr(0, line.find(" --")), '#'), " \t\r\\");
     const auto requirement = Requirement::parse(entry);
     if (!requirement) continue;
+    if (++count > limits::requirements_in_file) return;
     const Span span = Span::of(file, static_cast<std::size_t>(entry.data() - file.text().data()), entry.size());
     if (auto pin = requirement->pin()) {
       pin->span = span;

@@ -3,6 +3,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/limits.h"
 #include "base/lists.h"
 #include "base/path.h"
 #include "base/regex.h"
@@ -31,10 +32,12 @@ bool is_whole_value(Span span) {
 
 /// Where the version that a command takes is written: in the command, or else in an assignment, a matrix or a file
 /// that the job reads. The command itself when that is not clear.
-Span origin(const Pin& pin, Span command, const Tree& tree, const Trace* trace) {
+Span origin(const Pin& pin, Span command, const Tree& tree, const Trace* trace, std::size_t& bytes_searched) {
   std::vector<Span> named;
   std::vector<Span> whole;
   const auto search = [&](const SourceFile& file) {
+    bytes_searched += file.text().size();
+    if (bytes_searched > limits::pin_search_bytes) return;
     for (const Span& span : occurrences(file, pin.version)) {
       if (is_in_comment(span)) continue;
       // After a space or a `^` it is more likely prose or a pattern.
@@ -77,9 +80,8 @@ class Collector {
   }
 
  private:
-  /// One way in which a command was seen to expand, with the indexes of its pins.
+  /// The indexes of the pins from one way in which a command was seen to expand.
   struct Expansion {
-    const Strings* words = nullptr;
     std::size_t first = 0;
     std::size_t end = 0;
   };
@@ -103,12 +105,13 @@ class Collector {
 
   const Expansion& expand(const Trace& trace, std::size_t index) {
     const Acquisition& command = trace.acquisitions[index];
-    std::vector<Expansion>& seen = expansions_[{command.span.file, command.span.offset}];
-    const auto same = std::ranges::find_if(seen, [&](const Expansion& each) { return *each.words == command.words; });
-    if (same != seen.end()) return *same;
-    const std::size_t first = inventory_.pins.size();
-    read_command(std::span(trace.acquisitions).subspan(index), &trace, true);
-    return seen.emplace_back(Expansion{&command.words, first, inventory_.pins.size()});
+    const auto [entry, added] = expansions_[{command.span.file, command.span.offset}].try_emplace(command.words);
+    if (added) {
+      entry->second.first = inventory_.pins.size();
+      read_command(std::span(trace.acquisitions).subspan(index), &trace, true);
+      entry->second.end = inventory_.pins.size();
+    }
+    return entry->second;
   }
 
   /// Reads the first of the commands.
@@ -116,7 +119,7 @@ class Collector {
     const Acquisition& command = commands.front();
     if (!command.span) return;
     for (Pin& pin : pins_in_command(command.words)) {
-      pin.span = origin(pin, command.span, tree_, trace);
+      pin.span = origin(pin, command.span, tree_, trace, bytes_searched_);
       const bool inline_version = pin.span.file == command.span.file && pin.span.offset >= command.span.offset &&
                                   pin.span.end() <= command.span.end();
       if (!inline_version) pin.use = command.span;
@@ -217,7 +220,8 @@ class Collector {
   Inventory inventory_;
   /// The files that may hold a version, with the jobs that install or run each.
   std::map<std::string_view, Jobs> files_;
-  std::map<std::pair<const SourceFile*, std::uint32_t>, std::vector<Expansion>> expansions_;
+  std::map<std::pair<const SourceFile*, std::uint32_t>, std::map<Strings, Expansion>> expansions_;
+  std::size_t bytes_searched_ = 0;
   Strings action_folders_;
   std::vector<Pin> loose_nightlies_;
 };
