@@ -2,10 +2,10 @@
 
 #include "analysis/conditions.h"
 #include "analysis/example_events.h"
-#include "analysis/reach.h"
 #include "analysis/references.h"
 #include "base/wording.h"
 #include "rules/registry.h"
+#include "simulate/run.h"
 
 namespace willrun::rules {
 namespace {
@@ -96,23 +96,10 @@ Finding never_runs(const Analysis& repo, JobRef ref) {
   return finding;
 }
 
-/// For each job. A workflow that can only be called may have callers elsewhere, so it gets any event and input.
-std::vector<bool> jobs_that_may_run(const Analysis& repo, const Workflow& workflow) {
-  std::vector<bool> may_run(workflow.jobs.size(), false);
-  if (!workflow.only_called()) {
-    for (const JobReach& job : repo.reach().of(workflow).jobs) may_run[job.job.job->index] = job.may_run;
-    return may_run;
-  }
-  const Event any = general_events(repo.simulator(), workflow).front();
-  Run run(repo.simulator(), workflow, any);
-  for (const Job& job : workflow.jobs) may_run[job.index] = run.decision(job).runs != Verdict::no;
-  return may_run;
-}
-
 void check_reachability(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     if (!repo.graph().runnable(workflow) || workflow.triggers.empty()) continue;
-    const std::vector<bool> may_run = jobs_that_may_run(repo, workflow);
+    const std::vector<bool> may_run = jobs_that_may_run(repo.simulator(), workflow);
     for (const Job& job : workflow.jobs) {
       if (may_run[job.index]) continue;
       const auto needs = repo.graph().needs(job);

@@ -1,12 +1,17 @@
 #include <fmt/core.h>
 
+#include "analysis/conditions.h"
 #include "analysis/example_events.h"
-#include "analysis/reach.h"
+#include "analysis/labels.h"
 #include "base/wording.h"
 #include "rules/registry.h"
+#include "simulate/run.h"
+#include "simulate/triggers.h"
 
 namespace willrun::rules {
 namespace {
+
+using LabelUses = std::vector<LabelUse>;
 
 std::string tag_of_label(std::string_view label) { return fmt::format("{}/{}", label, Event::number); }
 
@@ -21,8 +26,8 @@ bool lacks_number(const Pattern& pattern, const Filter& tags, const Settings& se
          !is_digit(pattern.text.back()) && admits(tags, tag_of_label(pattern.text)) == Verdict::no;
 }
 
-void report_tag_patterns(const Analysis& repo, const Workflow& workflow, const std::optional<Strings>& registered,
-                         Findings& out) {
+void report_tag_patterns(const Analysis& repo, const Workflow& workflow, const LabelUses& uses,
+                         const std::optional<Strings>& registered, Findings& out) {
   const Filter* tags = listed_tags(workflow);
   if (!tags) return;
   for (const Pattern& pattern : tags->patterns) {
@@ -35,7 +40,7 @@ void report_tag_patterns(const Analysis& repo, const Workflow& workflow, const s
                    .identity = "pattern " + pattern.text});
   }
   if (!registered) return;
-  for (const LabelUse& use : repo.reach().of(workflow).labels) {
+  for (const LabelUse& use : uses) {
     if (use.kind != LabelUse::Kind::tag || has(*registered, use.label)) continue;
     out.push_back({.span = use.span,
                    .message = fmt::format("the label `{}` is not registered, so the bot calls it unknown", use.label),
@@ -50,14 +55,12 @@ bool is_heard(const Analysis& repo, const std::string& label) {
   return std::ranges::any_of(repo.graph().workflows(), [&](const Workflow& workflow) {
     if (!repo.graph().runnable(workflow)) return contains(workflow.file->text(), label);
     const Filter* tags = listed_tags(workflow);
-    if (tags && (admits(*tags, tag) != Verdict::no || admits(*tags, label) == Verdict::yes)) return true;
-    const std::vector<LabelUse>& uses = repo.reach().of(workflow).labels;
-    return std::ranges::find(uses, label, &LabelUse::label) != uses.end();
+    return tags && (admits(*tags, tag) != Verdict::no || admits(*tags, label) == Verdict::yes);
   });
 }
 
-void report_idle_labels(const Analysis& repo, const std::vector<Name>& registered, Findings& out) {
-  Strings seen;
+/// `seen` starts as the labels that some workflow names.
+void report_idle_labels(const Analysis& repo, const std::vector<Name>& registered, Strings seen, Findings& out) {
   const auto check = [&](const std::string& label, Span span, Severity severity, std::string_view how) {
     if (!label.starts_with(repo.settings().label_prefix) || !add_unique(seen, label) || is_heard(repo, label)) return;
     out.push_back({.severity = severity,
@@ -95,7 +98,10 @@ bool label_starts_job(const Analysis& repo, const Workflow& workflow, const Trig
   labelled.labels = {use.label};
   Run without(repo.simulator(), workflow, plain);
   Run with(repo.simulator(), workflow, labelled);
-  return start_score(with, *use.job) > start_score(without, *use.job);
+  return std::ranges::any_of(workflow.jobs, [&](const Job& job) {
+    const bool behind_label = &job == use.job || has(repo.graph().ancestors(job), use.job);
+    return behind_label && !only_prints(job) && start_score(with, job) > start_score(without, job);
+  });
 }
 
 bool is_added_automatically(const Analysis& repo, const std::string& label) {
@@ -103,7 +109,7 @@ bool is_added_automatically(const Analysis& repo, const std::string& label) {
                              [&](const Labeler& labeler) { return labeler.rules.find(label) != nullptr; });
 }
 
-void report_missing_labeled(const Analysis& repo, const Workflow& workflow, Findings& out) {
+void report_missing_labeled(const Analysis& repo, const Workflow& workflow, const LabelUses& uses, Findings& out) {
   const Trigger* trigger = nullptr;
   for (const Trigger& candidate : workflow.triggers) {
     if (!is_one_of(candidate.event, {"pull_request", "pull_request_target"})) continue;
@@ -112,13 +118,12 @@ void report_missing_labeled(const Analysis& repo, const Workflow& workflow, Find
     if (takes_action(candidate, "opened") || takes_action(candidate, "synchronize")) trigger = &candidate;
   }
   if (!trigger) return;
-  const WorkflowReach& reach = repo.reach().of(workflow);
   Strings seen;
-  for (const LabelUse& use : reach.labels) {
+  for (const LabelUse& use : uses) {
     if (use.kind == LabelUse::Kind::tag) seen.push_back(use.label);
   }
   Finding finding{.severity = Severity::note, .span = trigger->span, .identity = "labeled"};
-  for (const LabelUse& use : reach.labels) {
+  for (const LabelUse& use : uses) {
     if (use.kind != LabelUse::Kind::presence || has(seen, use.label)) continue;
     if (!label_starts_job(repo, workflow, *trigger, use)) continue;
     seen.push_back(use.label);
@@ -135,21 +140,18 @@ void report_missing_labeled(const Analysis& repo, const Workflow& workflow, Find
 }
 
 /// `github.event.label` exists only in the event that adds or removes one.
-void report_absent_label_event(const Analysis& repo, const Workflow& workflow, Findings& out) {
+void report_absent_label_event(const Analysis& repo, const Workflow& workflow, const LabelUses& uses, Findings& out) {
   const bool may_have_label = std::ranges::any_of(workflow.triggers, [](const Trigger& trigger) {
     if (is_one_of(trigger.event, {"label", "workflow_call"})) return true;
     return is_listed(trigger.event, "pull_request pull_request_target issues discussion") &&
            (takes_action(trigger, "labeled") || takes_action(trigger, "unlabeled"));
   });
   if (may_have_label) return;
-  const WorkflowReach& reach = repo.reach().of(workflow);
   Strings seen;
-  for (const LabelUse& use : reach.labels) {
+  for (const LabelUse& use : uses) {
     // A called workflow may serve other callers, and a job that never runs has its own finding.
-    if (use.kind != LabelUse::Kind::addition || use.span.file != workflow.file || !reach.jobs[use.job->index].may_run ||
-        !add_unique(seen, use.label)) {
-      continue;
-    }
+    if (use.kind != LabelUse::Kind::addition || use.span.file != workflow.file) continue;
+    if (!add_unique(seen, use.label) || !jobs_that_may_run(repo.simulator(), workflow)[use.job->index]) continue;
     out.push_back(
         {.span = use.span,
          .message = fmt::format("`github.event.label` is never `{}`: no trigger has the type `labeled`", use.label),
@@ -167,13 +169,16 @@ void check_label_wiring(const Analysis& repo, Findings& out) {
     registered.emplace();
     for (const Name& label : *listed) registered->push_back(label.text);
   }
+  Strings named;
   for (const Workflow& workflow : repo.graph().workflows()) {
     if (!repo.graph().runnable(workflow) || workflow.only_called()) continue;
-    report_tag_patterns(repo, workflow, registered, out);
-    report_missing_labeled(repo, workflow, out);
-    report_absent_label_event(repo, workflow, out);
+    const LabelUses uses = label_uses(repo.simulator(), workflow);
+    for (const LabelUse& use : uses) named.push_back(use.label);
+    report_tag_patterns(repo, workflow, uses, registered, out);
+    report_missing_labeled(repo, workflow, uses, out);
+    report_absent_label_event(repo, workflow, uses, out);
   }
-  report_idle_labels(repo, listed.value_or(std::vector<Name>()), out);
+  report_idle_labels(repo, listed.value_or(std::vector<Name>()), std::move(named), out);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/conditions.h"
 #include "analysis/example_events.h"
 #include "analysis/required_checks.h"
 #include "base/wording.h"
@@ -29,12 +30,6 @@ bool reads_needs(const Job& job) {
     expr::walk(root, [&](const expr::Node& node) { reads = reads || before(node.reference.key, '.') == "needs"; });
   });
   return reads;
-}
-
-bool only_prints(const Step& step) {
-  return step.run && std::ranges::all_of(split_lines(step.run.text()), [](std::string_view line) {
-           return is_one_of(trim(line), {"", "true", "exit 0"}) || trim(line).starts_with("echo ");
-         });
 }
 
 /// Whether the job is there to sum up its needs, and does no work of its own.
@@ -185,7 +180,7 @@ class RequiredCheckAudit {
              "give the job `if: always()` and a step that fails unless `needs.*.result` are as they should be");
       return true;
     }
-    if (job.uses || reads_needs(job) || !std::ranges::all_of(job.steps, only_prints)) return false;
+    if (reads_needs(job) || !only_prints(job)) return false;
     report(Severity::warning, job.span, "unread", passes + ": its job never looks at the results",
            "add a step that fails when `contains(needs.*.result, 'failure') || contains(needs.*.result, 'cancelled')`");
     return true;

@@ -12,7 +12,7 @@ namespace {
 void report_undefined_names(const std::vector<UndefinedName>& names, Findings& out) {
   TextMap<std::size_t> reported;
   for (const UndefinedName& name : names) {
-    const Severity severity = name.has_fallback ? Severity::note : Severity::warning;
+    const Severity severity = name.has_fallback || name.only_shown ? Severity::note : Severity::warning;
     const auto [slot, is_new] = reported.try_emplace(to_lower(name.cause.text), out.size());
     if (is_new) {
       out.push_back({.severity = severity,
@@ -79,7 +79,7 @@ const Rule undefined_reference{
         "A warning for an expression that reads a job which is not among the direct `needs`, a step id that no step "
         "has, an input that is not declared, or an output that a job, a local workflow, a local composite action or "
         "a change filter does not have; and for a `workflow_run` entry that names no workflow. It is a note when "
-        "every use is an operand of `||`, where another value may stand in.",
+        "every use is in a `name:`, or is an operand of `||`, where another value may stand in.",
     .why =
         "GitHub reads a name that does not exist as empty and says nothing. A job that tests such a value is skipped "
         "on every run, and a skipped job looks like a passed one.",

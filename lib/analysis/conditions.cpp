@@ -4,10 +4,12 @@
 
 #include <cmath>
 
+#include "analysis/example_events.h"
 #include "analysis/references.h"
 #include "base/limits.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "simulate/run.h"
 #include "workflow/schema.h"
 
 namespace willrun {
@@ -273,6 +275,30 @@ std::vector<ConstantTest> constant_tests(const Simulator& simulator, const Actio
   const NameScope scope{.action = &action, .steps = action.steps};
   for (const Step& step : action.steps) add_constant_tests(found, simulator, scope, nullptr, &step);
   return found;
+}
+
+std::vector<bool> jobs_that_may_run(const Simulator& simulator, const Workflow& workflow) {
+  const bool has_conditions =
+      std::ranges::any_of(workflow.jobs, [](const Job& job) { return job.condition.node != nullptr; });
+  std::vector<bool> may_run(workflow.jobs.size(), !has_conditions);
+  if (!has_conditions) return may_run;
+  for (const Event& event : general_events(simulator, workflow)) {
+    Run run(simulator, workflow, event);
+    for (const Job& job : workflow.jobs) {
+      if (!may_run[job.index]) may_run[job.index] = run.decision(job).runs != Verdict::no;
+    }
+  }
+  return may_run;
+}
+
+bool only_prints(const Job& job) {
+  const auto prints = [](std::string_view line) {
+    return is_one_of(trim(line), {"", "true", "exit 0"}) ||
+           (trim(line).starts_with("echo ") && !contains_any(line, ">|&;"));
+  };
+  return !job.uses && std::ranges::all_of(job.steps, [&](const Step& step) {
+    return step.run && std::ranges::all_of(split_lines(step.run.text()), prints);
+  });
 }
 
 std::vector<const Node*> joined_tests(const Node& condition) {

@@ -28,6 +28,13 @@ struct ConstantTest {
 std::vector<ConstantTest> constant_tests(const Simulator& simulator, JobRef job);
 std::vector<ConstantTest> constant_tests(const Simulator& simulator, const Action& action);
 
+/// For each job of a runnable workflow, whether any event at all may start it. A reusable workflow may have callers
+/// elsewhere, so it gets any event and input.
+std::vector<bool> jobs_that_may_run(const Simulator& simulator, const Workflow& workflow);
+
+/// Whether a job does nothing but print, as one that sums up others or waits for an approval does.
+bool only_prints(const Job& job);
+
 /// The tests that a condition joins with `&&`, `||` and `!`, in the order written.
 std::vector<const expr::Node*> joined_tests(const expr::Node& condition);
 

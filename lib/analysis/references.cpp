@@ -60,7 +60,7 @@ class NameChecker {
  private:
   void visit(const expr::Node& node, bool has_fallback) {
     for (const expr::Node& operand : node.operands) {
-      visit(operand, has_fallback || node.kind == expr::Node::Kind::logical_or);
+      visit(operand, node.kind == expr::Node::Kind::logical_or);
     }
     const Strings& path = node.reference.path;
     if (path.size() < 2) return;
@@ -94,7 +94,13 @@ class NameChecker {
                       .help = guess.empty() ? std::move(help) : guess,
                       .job = job_,
                       .scalar = scalar_,
-                      .has_fallback = has_fallback_});
+                      .has_fallback = has_fallback_,
+                      .only_shown = is_in_name()});
+  }
+
+  bool is_in_name() const {
+    const auto names_step = [&](const Step& step) { return step.name.node == scalar_; };
+    return (job_ && job_->name.node == scalar_) || std::ranges::any_of(steps_, names_step);
   }
 
   void check_input(std::size_t index, const Strings& declared) {

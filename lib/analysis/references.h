@@ -22,6 +22,8 @@ struct UndefinedName {
   const yaml::Node* scalar = nullptr;
   /// Whether it is an operand of `||`, so that another may stand in for it.
   bool has_fallback = false;
+  /// Whether it is in the `name:` of a job or step, where it decides nothing.
+  bool only_shown = false;
 };
 
 /// In the order written. The workflow must be runnable.
