@@ -14,6 +14,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
+include(cmake/Page.cmake)
 
 add_subdirectory(lib)
 willrun_module(rules rules USES analysis)

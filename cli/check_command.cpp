@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
+#include "cli/history.h"
 #include "report/json.h"
 #include "report/text.h"
 #include "rules/registry.h"
@@ -66,7 +67,8 @@ Outcome run_check(const Options& options, Session& session) {
   // A run must not fail for a reason that it does not show.
   const bool with_notes = options.all || options.fail_on == Severity::note;
   const Analysis& repo = repository.analysis();
-  const Audit audit = make_audit(repo, rules::run(repo, chosen), scope, with_notes);
+  Audit audit = make_audit(repo, rules::run(repo, chosen), scope, with_notes);
+  if (options.history > 0) add_history(options.history, repository, session, audit);
   return {.output = options.format == "json" ? report::check_json(audit)
                                              : report::check_text(audit, {session.colour(), options.all}),
           .status = status_of(audit.findings, options.fail_on)};

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/lists.h"
 #include "base/regex.h"
 #include "base/wording.h"
@@ -75,7 +76,18 @@ void add_format(CLI::App& app, Options& options, const Strings& formats) {
     require_choice("format", value, formats);
     options.format = value;
   };
-  add_value(app, "--format", "FORMAT", take, in_prose(formats, formats.size(), "or") + " (default: text)");
+  add_value(app, "--format", "FORMAT", take,
+            in_prose(formats, formats.size(), "or") + " (default: " + formats.front() + ")");
+}
+
+void add_history_option(CLI::App& app, Options& options) {
+  const auto take = [&](const std::string& value) {
+    options.history = static_cast<std::size_t>(parse_integer(value).value_or(0));
+    if (options.history == 0 || options.history > limits::history_commits) {
+      throw Error(fmt::format("--history takes a number of commits from 1 to {}", limits::history_commits));
+    }
+  };
+  add_value(app, "--history", "N", take, "Rank gaps by how many of the last N commits they would have missed");
 }
 
 void add_event_options(CLI::App& app, EventOptions& event) {
@@ -123,6 +135,7 @@ void add_check(CLI::App& app, Options& options) {
   check.add_flag("--all", options.all, "Also show notes, and the places that could not be followed");
   add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
   add_value(check, "--fail-on", "LEVEL", take_level, "Exit with 1 from: error, warning (default), note or never");
+  add_history_option(check, options);
   add_as_of(check, options.source);
   add_source_options(check, options.source);
 }
@@ -143,6 +156,25 @@ void add_who(CLI::App& app, Options& options) {
   add_format(who, options, {"text", "json"});
   who.add_flag("--all", options.all, "Show the evidence for every job, however alike");
   add_source_options(who, options.source);
+}
+
+void add_graph(CLI::App& app, Options& options) {
+  CLI::App& graph = add_command(app, options, run_graph, "graph", "Draw the jobs with their needs and calls");
+  graph.add_option("WORKFLOW", options.workflow, "Only this file and those linked to it")->type_name("");
+  add_format(graph, options, {"dot", "mermaid", "json"});
+  graph.add_flag("--plan", options.with_plan,
+                 "Mark what the change starts; implied by the options of a change or event");
+  add_event_options(graph, options.event);
+  add_source_options(graph, options.source);
+}
+
+void add_report(CLI::App& app, Options& options) {
+  CLI::App& report = add_command(app, options, run_report, "report", "Write the whole audit as one HTML page");
+  add_value(report, "-o,--output", "FILE", into(options.output), "The file to write, or - for standard output")
+      ->required();
+  add_history_option(report, options);
+  add_as_of(report, options.source);
+  add_source_options(report, options.source);
 }
 
 void add_rules(CLI::App& app, Options& options) {
@@ -196,6 +228,8 @@ Options parse_options(const Strings& arguments) {
   add_check(app, options);
   add_plan(app, options);
   add_who(app, options);
+  add_graph(app, options);
+  add_report(app, options);
   add_rules(app, options);
   // Set last, or the commands would inherit it.
   app.footer(std::string(help_footer));

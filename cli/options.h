@@ -35,6 +35,8 @@ struct EventOptions {
   bool draft = false;
   std::map<std::string, std::string> inputs;
   std::map<std::string, std::string> assumptions;
+
+  bool operator==(const EventOptions&) const = default;
 };
 
 struct Options;
@@ -60,6 +62,13 @@ struct Options {
   /// Nothing for `never`.
   std::optional<Severity> fail_on = Severity::warning;
   std::string why;
+  /// How many commits to replay; 0 for none.
+  std::size_t history = 0;
+  /// The one that `graph` is about; empty for all.
+  std::string workflow;
+  bool with_plan = false;
+  /// The file that `report` writes.
+  std::string output;
 };
 
 /// `arguments` leaves out the program's name. Throws `Error`.

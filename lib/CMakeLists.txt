@@ -11,3 +11,5 @@ willrun_module(footprint footprint USES simulate)
 willrun_module(pins pins USES footprint PRIVATE tomlplusplus_headers)
 willrun_module(analysis analysis USES pins)
 willrun_module(report report USES analysis PRIVATE nlohmann_json::nlohmann_json)
+willrun_embed_page(willrun_report "${CMAKE_CURRENT_SOURCE_DIR}/report/page"
+  data.js dom.js findings.js events.js paths.js graph.js inventory.js main.js)

@@ -18,6 +18,7 @@ struct LabelNeed {
   Evidence evidence;
   Strings unexercised;
   Strings labels;
+  Exposure::Occasion occasion = Exposure::Occasion::unlabelled_pull_request;
 };
 
 /// A job's tests and the scripts that it starts itself, as opposed to the set-up that those pull in.
@@ -142,7 +143,8 @@ class LabelAudit {
     return LabelNeed{.job = job.job,
                      .evidence = {from_fork_.explain(job.job).front().span,
                                   fmt::format("`{}` is skipped on pull requests from forks", job.job.job->id)},
-                     .labels = std::move(labels)};
+                     .labels = std::move(labels),
+                     .occasion = Exposure::Occasion::fork_pull_request};
   }
 
   const Analysis& repo_;
@@ -166,6 +168,14 @@ std::string later_runs(const Analysis& repo, const std::vector<LabelNeed>& needs
                            : "without the label, this can run only " + in_prose(occasions, 2, "or");
 }
 
+Exposure exposure_of(const Analysis& repo, const LabelNeed& need) {
+  Exposure exposure{need.job.workflow->path(), need.job.job->id, need.unexercised, need.occasion};
+  for (const FileUse& use : repo.reach().of(need.job).footprint.uses) {
+    if (need.unexercised.empty() && is_own_file(use)) add_unique(exposure.files, use.path);
+  }
+  return exposure;
+}
+
 Finding describe_needs(const Analysis& repo, const Workflow& workflow, const std::vector<LabelNeed>& needs) {
   Finding finding{.severity = needs.front().severity, .span = workflow.on};
   Strings labels;
@@ -173,6 +183,7 @@ Finding describe_needs(const Analysis& repo, const Workflow& workflow, const std
   for (const LabelNeed& need : needs) {
     finding.subjects.push_back(need.job.job->id);
     finding.evidence.push_back(need.evidence);
+    finding.exposures.push_back(exposure_of(repo, need));
     add_all_unique(labels, need.labels);
     add_all_unique(files, need.unexercised);
   }

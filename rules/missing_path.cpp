@@ -58,6 +58,16 @@ void note_blockers(const Omission& omission, const std::string& subject, Blocked
   }
 }
 
+void add_exposure(const Omission& omission, const std::string& subject, std::vector<Exposure>& exposures) {
+  const JobRef job = omission.job->job;
+  const auto occasion = omission.is_for_push() ? Exposure::Occasion::push : Exposure::Occasion::pull_request;
+  if (exposures.empty() || exposures.back().job != job.job->id || exposures.back().occasion != occasion ||
+      exposures.back().workflow != job.workflow->path()) {
+    exposures.push_back({.workflow = job.workflow->path(), .job = job.job->id, .occasion = occasion});
+  }
+  add_unique(exposures.back().files, subject);
+}
+
 void add_remedy(const Blocked& blocked, Finding& finding) {
   Strings advice{advice_for(blocked.front().first, blocked.front().second)};
   bool fixable = finding.severity == Severity::warning;
@@ -94,6 +104,7 @@ Finding describe_gap(const Tree& tree, const Omitted& files, const Omitted& all)
     if (subject == subjects.end() || each->severity != finding.severity) continue;
     add_unique(jobs, each->omission->job->job.job->id);
     note_blockers(*each->omission, subject->second, blocked);
+    add_exposure(*each->omission, subject->second, finding.exposures);
   }
   finding.message = fmt::format("{} leaves out {}, which {} {}", name_of(gate), quoted_list(finding.subjects),
                                 quoted_list(jobs, 2), jobs.size() == 1 ? "uses" : "use");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/history.h"
 #include "base/source_file.h"
 #include "base/text.h"
 
@@ -51,6 +52,9 @@ struct Finding {
   Table table;
   /// Present only when the right change is certain.
   std::vector<Edit> fix;
+  /// For a job that some changes miss: what `--history` replays, and what it found.
+  std::vector<Exposure> exposures;
+  std::optional<Replay> replay;
 };
 
 using Findings = std::vector<Finding>;

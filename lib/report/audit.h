@@ -7,6 +7,14 @@
 
 namespace willrun {
 
+/// How far back `--history` went.
+struct HistoryExtent {
+  std::size_t asked = 0;
+  std::size_t commits = 0;
+  /// Whether a shallow clone is why there were no more.
+  bool shallow = false;
+};
+
 /// The result of `check`, narrowed to what the user asked to see. Every format starts from this.
 struct Audit {
   Date as_of;
@@ -16,6 +24,7 @@ struct Audit {
   /// How many notes were left out of `findings`.
   std::size_t hidden_notes = 0;
   std::size_t workflows = 0;
+  std::optional<HistoryExtent> history;
 };
 
 }  // namespace willrun

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/wording.h"
+#include "report/history_wording.h"
 #include "report/printable.h"
 #include "report/screen.h"
 #include "report/snippet.h"
@@ -27,6 +28,15 @@ void show_table(Screen& screen, const Table& table) {
   }
 }
 
+void show_replay(Screen& screen, const Replay& replay) {
+  constexpr std::size_t short_name = 10;
+  screen.line(2, {{"history: ", Tone::cyan}, {describe_replay(replay)}});
+  for (const Commit& commit : replay.examples) {
+    screen.line(4, {{fmt::format("{} {} ", commit.name.substr(0, short_name), commit.date), Tone::faint},
+                    {abbreviated(commit.subject)}});
+  }
+}
+
 void show_finding(Screen& screen, const Finding& finding) {
   const Position position = finding.span.position();
   const Tone tone = tone_of(finding.severity);
@@ -40,6 +50,7 @@ void show_finding(Screen& screen, const Finding& finding) {
   show_snippet(screen, finding.span, tone);
   screen.chain(2, finding.evidence);
   show_table(screen, finding.table);
+  if (finding.replay) show_replay(screen, *finding.replay);
   if (!finding.help.empty()) screen.line(2, {{"help: ", Tone::green}, {finding.help}});
 }
 
@@ -78,6 +89,7 @@ std::string check_text(const Audit& audit, TextStyle style) {
     screen.chain(2, audit.unknowns);
   }
   screen.paragraph();
+  if (audit.history) screen.line(0, {{describe_extent(*audit.history)}});
   screen.line(0, {{shown_count(audit), Tone::strong},
                   {audit.workflows == 0 ? "" : " in " + counted(audit.workflows, "workflow")},
                   {unshown_count(audit, style.all)},

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/overview.h"
 #include "analysis/plan.h"
 #include "analysis/who.h"
 #include "report/audit.h"
@@ -13,5 +14,8 @@ namespace willrun::report {
 std::string check_json(const Audit& audit);
 std::string plan_json(const Plan& plan);
 std::string who_json(const std::vector<FileUsers>& files);
+std::string diagram_json(const Diagram& diagram);
+/// The data of the report's page, as page/data.js describes it. It is no interface for other programs.
+std::string page_json(const Audit& audit, const Overview& overview);
 
 }  // namespace willrun::report

@@ -11,13 +11,6 @@ constexpr int snippet_lines = 3;
 constexpr std::size_t snippet_line_bytes = 140;
 constexpr std::size_t snippet_lead_bytes = 40;
 
-/// A line in three parts, of which the middle one is underlined.
-struct MarkedLine {
-  std::string lead;
-  std::string_view marked;
-  std::string rest;
-};
-
 /// The nearest offset at or before `offset` that does not split a character.
 std::size_t character_start(std::string_view text, std::size_t offset) {
   if (offset >= text.size()) return text.size();
@@ -41,15 +34,31 @@ MarkedLine mark_line(Span span, int line) {
   const auto within = [&](std::size_t offset) { return std::clamp(offset, start, start + text.size()) - start; };
   const std::size_t to = within(span.end());
   const std::size_t from = span.offset >= start ? within(span.offset) : std::min(to, text.find_first_not_of(" \t"));
-  return mark_line(text, from, to);
+  MarkedLine marked = mark_line(text, from, to);
+  marked.number = line;
+  return marked;
+}
+
+int last_line_of(Span span) {
+  return span.file->position(span.offset + span.text().find_last_not_of(whitespace) + 1).line;
 }
 
 }  // namespace
 
+std::vector<MarkedLine> lines_around(Span span) {
+  std::vector<MarkedLine> lines;
+  if (!span || span.file->text().empty()) return lines;
+  const int last = std::min(last_line_of(span), span.line() + snippet_lines - 1) + snippet_lines;
+  for (int line = std::max(1, span.line() - 1); line <= std::min(last, span.file->line_count()); ++line) {
+    lines.push_back(mark_line(span, line));
+  }
+  return lines;
+}
+
 void show_snippet(Screen& screen, Span span, Tone tone) {
   if (!span || span.file->text().empty()) return;
   const int first = span.line();
-  const int last = span.file->position(span.offset + span.text().find_last_not_of(whitespace) + 1).line;
+  const int last = last_line_of(span);
   const int last_shown = std::min(last, first + snippet_lines - 1);
   const std::size_t digits = std::max<std::size_t>(5, std::to_string(last_shown).size() + 1);
   const auto gutter = [&](std::string_view label) { return fmt::format("{:>{}} | ", label, digits); };

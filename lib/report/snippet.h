@@ -5,6 +5,17 @@
 
 namespace willrun::report {
 
+/// A line in three parts, of which the middle one lies in a span.
+struct MarkedLine {
+  int number = 0;
+  std::string lead;
+  std::string_view marked;
+  std::string rest;
+};
+
+/// The first lines of a span, with a few before and after.
+std::vector<MarkedLine> lines_around(Span span);
+
 /// The first lines of a span, numbered, with a caret under its start. A wide line is cut down to the part around it.
 void show_snippet(Screen& screen, Span span, Tone tone);
 

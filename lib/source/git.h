@@ -7,6 +7,7 @@
 
 #include "base/change.h"
 #include "base/date.h"
+#include "base/history.h"
 #include "source/git_command.h"
 #include "source/tree.h"
 
@@ -46,6 +47,8 @@ class Git {
   /// From a commit to the files on disk, new ones included. Without a commit, every file is added.
   Change work_tree_change(const std::optional<std::string>& commit) const;
   Change index_change(const std::optional<std::string>& commit) const;
+  /// At most `count` commits, from `commit` back. A rename is a deletion and an addition, which needs no blobs.
+  History history(const std::string& commit, std::size_t count) const;
 
  private:
   Change diff(const Strings& sides) const;

@@ -96,4 +96,30 @@ Change Git::index_change(const std::optional<std::string>& commit) const {
   return diff({"--cached", "--end-of-options", *commit});
 }
 
+History Git::history(const std::string& commit, std::size_t count) const {
+  const std::string output =
+      git_.output({"log", "-z", "--first-parent", "--diff-merges=first-parent", "--root", "--name-status",
+                   "--no-renames", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-color",
+                   "--ignore-submodules=dirty", "--relative", "--encoding=UTF-8", "--format=>%H%n%cs%n%P%n%s",
+                   fmt::format("--max-count={}", count), "--end-of-options", commit, "--"});
+  History history;
+  bool has_parent = true;
+  // Each commit's heading is followed by pairs of a status and a path.
+  const auto records = git_records(output);
+  for (std::size_t next = 0; next < records.size(); ++next) {
+    if (records[next].starts_with('>')) {
+      const auto fields = split(records[next].substr(1), '\n');
+      history.commits.push_back(
+          {{std::string(fields.at(0)), std::string(fields.at(1)), std::string(fields.at(3))}, {}});
+      has_parent = !fields.at(2).empty();
+    } else if (!history.commits.empty()) {
+      const ChangeKind kind = kind_of_status(trim(records[next]));
+      history.commits.back().second.push_back({std::string(records.at(++next)), kind});
+    }
+  }
+  history.cut_short = !has_parent && git_.line({"rev-parse", "--is-shallow-repository"}) == "true";
+  if (history.cut_short) history.commits.back().second.clear();
+  return history;
+}
+
 }  // namespace willrun

@@ -1,0 +1,68 @@
+// What page_json() in ../json.cpp writes. A number in a list of evidence is an index into `places`.
+
+/**
+ * @typedef {{file: string, line: number, text: string}} Place
+ * @typedef {{rows: string[][], marked_row: number | null}} Table
+ * @typedef {"always" | "some" | "never" | "unknown"} Frequency
+ * @typedef {{starts: Frequency, why: number[]}} Cell
+ * @typedef {{workflow: string, id: string, cells: Cell[], labels: {label: string, cell: Cell}[]}} Job
+ * @typedef {{id: string, name: string, needs: string[], line: number, calls?: string, calls_unread?: string}} DrawnJob
+ * @typedef {[path: string, effect: number, useSet: number]} IndexedFile
+ * @typedef {[job: number, kind: string, certainty: string, evidence: number[]]} Use
+ * @typedef {{kind: string, name: string, version: string, age_days: number | null, fate: string, places: number[]}} Pin
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} rule
+ * @property {"error" | "warning" | "note"} severity
+ * @property {string} file
+ * @property {number} line
+ * @property {string} message
+ * @property {string} help
+ * @property {string[]} subjects
+ * @property {Place[]} evidence
+ * @property {{line: number, lead: string, marked: string, rest: string}[]} source
+ * @property {Table} [table]
+ * @property {{missed: number, summary: string, examples: {commit: string, date: string, subject: string}[]}} [history]
+ */
+
+/**
+ * @typedef {object} Workflow
+ * @property {string} file
+ * @property {string} name
+ * @property {string[]} events
+ * @property {boolean} runnable
+ * @property {string[]} follows
+ * @property {DrawnJob[]} jobs
+ */
+
+/**
+ * @typedef {object} PathIndex
+ * @property {IndexedFile[]} files
+ * @property {{starts: string, labels: string[]}[]} effects `starts` has `y`, `n` or `m` (maybe) for each job.
+ * @property {number[][]} use_sets
+ * @property {Use[]} uses
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {string} repository
+ * @property {string} as_of
+ * @property {string} history
+ * @property {Finding[]} findings
+ * @property {Place[]} unknowns
+ * @property {Workflow[]} workflows
+ * @property {string[]} events
+ * @property {Job[]} jobs
+ * @property {PathIndex} paths
+ * @property {{name: string, bond: string, table: Table}[]} families
+ * @property {Pin[]} pins
+ * @property {Place[]} places
+ */
+
+/** @type {Report} */
+export const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** @param {number[]} numbers */
+export const placesAt = (numbers) => numbers.map((number) => report.places[number]);

@@ -1,0 +1,77 @@
+import { report } from "./data.js";
+import { badge, comparison, controls, counted, disclosure, emptyNotice, groupedBy, hasWords } from "./dom.js";
+import { heading, html, placeList, prose, searchBox, selectOf, shortPath } from "./dom.js";
+
+/** @import {Finding} from "./data.js" */
+
+const severities = ["error", "warning", "note"];
+
+/** @param {Finding} finding */
+function sourceLines({ source }) {
+  const lines = source.flatMap(({ line, lead, marked, rest }) => [
+    html("span", { class: "number" }, String(line)), lead, marked && html("mark", {}, marked), `${rest}\n`,
+  ]);
+  return html("pre", { class: "source" }, lines);
+}
+
+/** @param {NonNullable<Finding["history"]>} history */
+function replayed({ summary, examples }) {
+  const commits = examples.map(({ commit, date, subject }) =>
+    html("li", {}, html("span", { class: "mono" }, `${commit.slice(0, 10)} ${date}`), " ", subject));
+  return [html("h3", {}, "History"), html("div", {}, summary), html("ul", { class: "places" }, commits)];
+}
+
+/** @param {Finding} finding */
+function findingBody(finding) {
+  return html("div", { class: "body" },
+    finding.source.length > 0 && sourceLines(finding),
+    finding.evidence.length > 0 && [html("h3", {}, "Evidence"), placeList(finding.evidence)],
+    finding.table && comparison(finding.table),
+    finding.history && replayed(finding.history),
+    finding.help && [html("h3", {}, "What to do"), html("p", {}, prose(finding.help))]);
+}
+
+/** @param {Finding} finding */
+function findingCard(finding) {
+  const { severity, rule, file, line, history } = finding;
+  const where = html("span", { class: "where mono" }, `${rule} · ${shortPath(file)}:${line}`);
+  const cost = history && html("span", { class: "cost", title: history.summary },
+    html("strong", {}, String(history.missed)), history.missed === 1 ? " commit missed" : " commits missed");
+  const summary = [badge(severity, severity), html("span", {}, prose(finding.message), where), cost];
+  const card = disclosure(summary, () => findingBody(finding));
+  card.className = "card finding";
+  return card;
+}
+
+/** @param {Finding} finding */
+const searchedText = ({ rule, file, message, help, subjects, evidence }) =>
+  [rule, file, message, help, subjects, evidence.map((place) => `${place.file} ${place.text}`)].flat().join("\n");
+
+/** @returns {import("./dom.js").View} */
+export function findingsView() {
+  const intro = heading("Findings",
+    `GitHub refuses a file with an error. A warning is worth fixing, and a note may be deliberate. ${report.history}`);
+  if (report.findings.length === 0) return { content: [...intro, emptyNotice("No findings.")] };
+
+  const entries = [...report.findings]
+    .sort((left, right) => severities.indexOf(left.severity) - severities.indexOf(right.severity))
+    .map((finding) => ({ finding, card: findingCard(finding), text: searchedText(finding) }));
+  const choices = (/** @type {"rule" | "severity"} */ key) => [...groupedBy(entries, ({ finding }) => finding[key])]
+    .map(([name, group]) => /** @type {[string, string]} */ ([name, `${name} (${group.length})`]));
+  const rule = selectOf([["", "All rules"], ...choices("rule").sort()]);
+  const severity = selectOf([["", "All severities"], ...choices("severity")]);
+  const search = searchBox("A file, job or package");
+  const none = emptyNotice("No finding matches.");
+
+  const filters = controls({ Severity: severity, Rule: rule, Search: search }, () => {
+    for (const { finding, card, text } of entries) {
+      const chosen = ["", finding.rule].includes(rule.value) && ["", finding.severity].includes(severity.value);
+      card.hidden = !chosen || !hasWords(text, search.value);
+    }
+    const shown = entries.filter(({ card }) => !card.hidden).length;
+    none.hidden = shown > 0;
+    return `${shown} of ${counted(entries.length, "finding")}`;
+  });
+  entries[0].card.open = true;
+  return { content: [...intro, filters, ...entries.map(({ card }) => card), none] };
+}

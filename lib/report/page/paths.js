@@ -1,0 +1,144 @@
+import { placesAt, report } from "./data.js";
+import { address, badge, controls, counted, disclosure, emptyNotice, fill, heading, html, placeList } from "./dom.js";
+import { searchBox, tableOf, tableRow } from "./dom.js";
+import { rowsByWorkflow } from "./events.js";
+
+/** @import {IndexedFile, Job, Use} from "./data.js" */
+
+/**
+ * One job against the files that were looked up: how many of them start it, may start it, are used by it, and are
+ * used without starting it. `use` is an example, of the last kind if there is one.
+ * @typedef {{job: Job, starts: number, may: number, used: number, missed: number, use?: Use}} Tally
+ */
+
+const longestListing = 300;
+
+/** @param {IndexedFile[]} files */
+function tallyJobs(files) {
+  const { effects, uses, use_sets } = report.paths;
+  /** @type {Tally[]} */
+  const tallies = report.jobs.map((job) => ({ job, starts: 0, may: 0, used: 0, missed: 0 }));
+  for (const [, effect, useSet] of files) {
+    const { starts } = effects[effect];
+    tallies.forEach((tally, index) => {
+      tally.starts += Number(starts[index] === "y");
+      tally.may += Number(starts[index] === "m");
+    });
+    for (const use of use_sets[useSet].map((index) => uses[index])) {
+      const tally = tallies[use[0]];
+      const missed = starts[use[0]] === "n";
+      if (!tally.use || (missed && tally.missed === 0)) tally.use = use;
+      tally.used += 1;
+      tally.missed += Number(missed);
+    }
+  }
+  return tallies;
+}
+
+/** @type {(tally: Tally, total: number) => HTMLElement} */
+function startBadge({ starts, may }, total) {
+  if (starts === total) return badge("always", "yes");
+  if (starts > 0) return badge("some", `for ${starts.toLocaleString("en")} of ${counted(total, "file")}`);
+  return may > 0 ? badge("unknown", "unknown") : badge("never", "no");
+}
+
+/** @type {(tally: Tally, total: number) => HTMLElement | undefined} */
+function useCell({ use, used, missed }, total) {
+  if (!use) return undefined;
+  const [, kind, certainty, evidence] = use;
+  const how = certainty === "certain" ? kind : `${kind} (${certainty})`;
+  const share = counted(used, "file") + (missed > 0 && missed < used ? `; ${missed} of them will not start it` : "");
+  return disclosure([total === 1 ? how : share], () => placeList(placesAt(evidence)));
+}
+
+/** @type {(title: string, tallies: Tally[], total: number) => HTMLElement[]} */
+function tallyTable(title, tallies, total) {
+  if (tallies.length === 0) return [];
+  const rows = rowsByWorkflow(tallies, 3, (tally) => {
+    const labels = tally.starts === total ? [] : tally.job.labels.filter(({ cell }) => cell.starts === "always");
+    const remedy = labels.length > 0 && ` · the label ${labels.map(({ label }) => label).join(" or ")} does`;
+    const starts = [startBadge(tally, total), remedy && html("span", { class: "muted" }, remedy)];
+    return tableRow(tally.job.id, [useCell(tally, total), starts]);
+  });
+  const table = tableOf(["Job", "Use", "A change starts it"], rows);
+  table.classList.add("tallies");
+  return [html("h3", {}, title, html("span", { class: "count" }, String(tallies.length))), table];
+}
+
+/** @type {(path: string, files: IndexedFile[]) => import("./dom.js").Child[]} */
+function pathAnswer(path, files) {
+  const tallies = tallyJobs(files);
+  const users = tallies.filter(({ used }) => used > 0);
+  const started = tallies.filter(({ starts }) => starts > 0).length;
+  const labels = [...new Set(files.flatMap(([, effect]) => report.paths.effects[effect].labels))].sort();
+  const usage = users.length > 0 ? `Used by ${counted(users.length, "job")}.` : "No job was found that uses it.";
+  const effect = files.length === 1 ? "Changing it starts" : `Changes to its ${counted(files.length, "file")} can start`;
+  return [
+    html("h3", { class: "mono" }, path || "The whole repository"),
+    html("p", { role: "status" }, `${usage} ${effect} ${counted(started, "job")}.`,
+      labels.length > 0 && ` Labels added automatically: ${labels.join(", ")}.`),
+    ...tallyTable("Use it, but a change may not start them", users.filter(({ missed }) => missed > 0), files.length),
+    ...tallyTable("Other jobs that use it", users.filter(({ missed }) => missed === 0), files.length),
+    ...tallyTable("Start, with no use found", tallies.filter((each) => !each.used && each.starts + each.may > 0), files.length),
+  ];
+}
+
+/** @param {string} path */
+const folderOf = (path) => path.slice(0, path.replace(/\/$/, "").lastIndexOf("/") + 1);
+
+/** @param {string} folder Empty, or with its final slash. */
+const filesUnder = (folder) => report.paths.files.filter(([path]) => path.startsWith(folder));
+
+/** @type {(folder: string) => [path: string, name: string][]} */
+function folderListing(folder) {
+  const names = new Set(filesUnder(folder).map(([path]) => path.slice(folder.length).replace(/\/.*/s, "/")));
+  const sorted = [...names].sort((left, right) => Number(right.endsWith("/")) - Number(left.endsWith("/")));
+  /** @type {[string, string][]} */
+  const links = sorted.map((name) => [folder + name, name]);
+  return folder ? [[folderOf(folder), "../"], ...links] : links;
+}
+
+/** @returns {import("./dom.js").View} */
+export function pathsView() {
+  const input = searchBox("A file or folder, or part of a name");
+  const listing = html("ul", { class: "card listing mono", "aria-label": "Files" });
+  const result = html("div", {});
+
+  /** @type {(links: [string, string][], current?: string) => void} */
+  const list = (links, current) => {
+    const hadFocus = listing.contains(document.activeElement);
+    const items = links.slice(0, longestListing).map(([path, name]) =>
+      html("li", {}, html("a", { href: address("paths", path), ...(path === current && { "aria-current": "true" }) }, name)));
+    const more = links.length - items.length;
+    fill(listing, {}, items, more > 0 && html("li", {}, html("span", {}, `and ${more} more; type to narrow`)));
+    listing.hidden = links.length === 0;
+    const active = listing.querySelector("[aria-current]") ?? listing.querySelector("a");
+    if (hadFocus && active instanceof HTMLElement) active.focus();
+  };
+
+  const lookUp = () => {
+    const typed = input.value.replace(/^\.?\//, "");
+    const file = report.paths.files.find(([path]) => path === typed);
+    const folder = file ? folderOf(typed) : typed.replace(/([^/])$/, "$1/");
+    const files = file ? [file] : filesUnder(folder);
+    if (files.length > 0) {
+      list(folderListing(folder), typed);
+      fill(result, {}, typed ? pathAnswer(file ? typed : folder, files) : emptyNotice("Type a path, or pick one."));
+      return;
+    }
+    const similar = report.paths.files.filter(([path]) => path.toLowerCase().includes(typed.toLowerCase()));
+    list(similar.map(([path]) => [path, path]));
+    fill(result, {}, emptyNotice(similar.length > 0
+      ? `Pick from the ${counted(similar.length, "file")} with that in the name.`
+      : "No tracked file has this name. For a new file, run `willrun who FILE`."));
+  };
+
+  const lead = "The jobs that use a file or folder, and those that start when a pull request changes just one file of it.";
+  return {
+    content: [...heading("Look up a path", lead), controls({ Path: input }, lookUp), html("div", { class: "lookup" }, listing, result)],
+    show(path) {
+      input.value = path;
+      lookUp();
+    },
+  };
+}
