@@ -110,7 +110,10 @@ Finding describe_dead(const Tree& tree, const PathList& list, const Pattern& dea
   }
   if (looks_anticipatory(tree, list, dead, pattern)) finding.severity = Severity::note;
   const std::string_view fixed_part = without_suffix(without_suffix(pattern, "/*"), "/**");
-  const auto moved = contains(fixed_part, '*') ? std::nullopt : likely_new_place(tree, fixed_part);
+  auto moved = contains(fixed_part, '*') ? std::nullopt : likely_new_place(tree, fixed_part);
+  // A workflow that lists another's name and not its own was most likely renamed or copied.
+  const std::string_view own = dead.span.path();
+  if (!moved && path::parent(pattern) == path::parent(own) && !deciding_pattern(list.patterns, own)) moved = own;
   finding.help = moved ? fmt::format("if it has moved, write `{}{}`; otherwise delete the entry", *moved,
                                      pattern.substr(fixed_part.size()))
                        : "if the files have moved, use their new path; otherwise delete the entry";

@@ -34,8 +34,10 @@ void check_order(const Tree& tree, const PathList& list, std::size_t index, Find
     example = file;
   }
   if (!broader) return;
+  // A general `!**.md` that only a narrow later entry overrides costs next to nothing.
+  const bool taken_whole = exclusion.glob.prefix().starts_with(broader->glob.prefix());
   out.push_back(
-      about_entry(exclusion, Severity::warning,
+      about_entry(exclusion, taken_whole ? Severity::warning : Severity::note,
                   fmt::format("`{}` excludes nothing, because a later entry takes its files back in", exclusion.text),
                   fmt::format("move it below `{}`; the last entry that matches decides", broader->text)));
   out.back().evidence = {{broader->span, fmt::format("`{}` admits `{}`", broader->text, example->path)}};
@@ -48,7 +50,7 @@ void check_quantifier(const Tree& tree, const PathList& list, Findings& out) {
     out.push_back(about_entry(
         *negation, Severity::warning,
         fmt::format("`{}` does not exclude: it makes {} true for every other file", negation->text, list.name),
-        "set `predicate-quantifier: some-with-excludes` on the step, or remove the entry"));
+        "set `predicate-quantifier: some-with-excludes` on the step (it needs v4.0.3), or remove the entry"));
   }
   if (filter.quantifier != Quantifier::every || std::ranges::count(list.patterns, false, &Pattern::negated) < 2) return;
   const Pattern& first = *std::ranges::find(list.patterns, false, &Pattern::negated);
@@ -114,8 +116,10 @@ void check_filter_effects(const Analysis& repo, Findings& out) {
   }
   // Lists are often repeated for `push` and `pull_request`.
   for (Finding& finding : found) {
-    const auto same =
-        std::ranges::find_if(out, [&](const Finding& other) { return fingerprint(other) == fingerprint(finding); });
+    const auto same = std::ranges::find_if(out, [&](const Finding& other) {
+      return other.span.file == finding.span.file && other.subjects == finding.subjects &&
+             other.identity == finding.identity;
+    });
     if (same == out.end()) {
       out.push_back(std::move(finding));
     } else if (same->span != finding.span) {

@@ -134,14 +134,17 @@ class LabelAudit {
   }
 
   std::optional<LabelNeed> skipped_for_forks(const JobReach& job) {
-    if (repo_.reach().of(*job.job.workflow).labels.empty() || job.pull_request->event.action != "opened" ||
-        from_fork_.verdict(*job.job.workflow) == Verdict::no || from_fork_.verdict(job.job) != Verdict::no) {
+    if (repo_.reach().of(*job.job.workflow).labels.empty()) return std::nullopt;
+    const Event& usual = job.pull_request->event;
+    const auto starts = from_fork_.starts(*job.job.workflow);
+    const auto own = std::ranges::find_if(starts, [&](const Start& start) { return start.event->name == usual.name; });
+    if (own == starts.end() || !own->run || verdict_in(*own, *job.job.job) != Verdict::no || usual.action != "opened") {
       return std::nullopt;
     }
     Strings labels = repo_.reach().labels_to_start(from_fork_.event(), std::array{job.job});
     if (labels.empty()) return std::nullopt;
     return LabelNeed{.job = job.job,
-                     .evidence = {from_fork_.explain(job.job).front().span,
+                     .evidence = {own->run->explain(*job.job.job).front().span,
                                   fmt::format("`{}` is skipped on pull requests from forks", job.job.job->id)},
                      .labels = std::move(labels),
                      .occasion = Exposure::Occasion::fork_pull_request};

@@ -24,6 +24,18 @@ bool names_file_or_type(const Pattern& exclusion) {
   return !trim(path::name(without_prefix(exclusion.text, "!")), "*.").empty();
 }
 
+/// Whether a list takes any file in a folder, apart from CI's own. If not, the job only borrows the project there.
+bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder) {
+  const auto list = list_of(gate);
+  if (!list) return true;
+  const auto is_watched = [&](const Entry& file) {
+    const Verdict taken =
+        gate.trigger ? admits(*gate.trigger->paths, file.path) : gate.change_filter->matches({file.path});
+    return taken == Verdict::yes && (folder.starts_with(".github") || !file.path.starts_with(".github/"));
+  };
+  return std::ranges::any_of(tree.under(folder), is_watched);
+}
+
 std::optional<std::string> reason_for_note(const Analysis& repo, const Omission& omission) {
   const FileUse& use = *omission.use;
   const Coverage& coverage = omission.coverage;
@@ -42,6 +54,9 @@ std::optional<std::string> reason_for_note(const Analysis& repo, const Omission&
   if (use.through_script && !use.interpreted && use.kind != UseKind::tests)
     return "it is reached only through a script";
   if (use.through_script && use.certainty == Certainty::conditional) return "this use is uncertain";
+  if (use.implied && use.through_script) return "a tool reads it, started by another script";
+  if (use.implied && !watches_folder(repo.tree(), gate, path::parent(use.path)))
+    return "the gate takes no other file of that project";
   if (use.path.empty()) return "the tests are collected from the whole repository";
   if (omission.route->event.name == "pull_request_target") return "`pull_request_target` runs the base branch's copy";
   if (!omission.route->unknowns.empty())
@@ -51,14 +66,13 @@ std::optional<std::string> reason_for_note(const Analysis& repo, const Omission&
 
 WeighedOmission weigh(const Analysis& repo, const Omission& omission) {
   if (auto reason = reason_for_note(repo, omission)) return {&omission, Severity::note, std::move(*reason)};
-  if (!omission.coverage.job)
-    return {&omission, Severity::warning, "no other job was found that uses it on such a pull request"};
   if (omission.file == omission.job->job.workflow->path()) {
     return {&omission, Severity::warning, "an edit to the job does not start it"};
   }
+  if (!omission.coverage.job) return {&omission, Severity::warning, "no other job found for a change to it"};
   const SourceFile& file = *repo.tree().read(omission.file);
   const Span first = Span::of(file, omission.coverage.left.front() - 1);
-  return {&omission, Severity::warning, "no job that such a pull request starts reaches this line", first};
+  return {&omission, Severity::warning, "no job that a change to this file starts reaches this line", first};
 }
 
 /// When many gates leave out the same commands, one job that runs them is enough.

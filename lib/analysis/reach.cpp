@@ -19,6 +19,11 @@ Strings label_names(const std::vector<LabelUse>& uses, bool of_tags) {
   return names;
 }
 
+/// Workflows, jobs and uses each lie in one sorted list, so their addresses give the order of the files.
+std::tuple<const Workflow*, const Job*, const FileUse*> order_of_user(const JobUse& user) {
+  return {user.job->job.workflow, user.job->job.job, user.use};
+}
+
 /// Plain ones first, then with each label, then with all of them.
 std::vector<Event> pull_request_examples(const Trigger& trigger, const Strings& labels, const Settings& settings) {
   Event plain = ordinary_pull_request();
@@ -187,7 +192,7 @@ std::vector<JobUse> Reach::users(std::string_view file) const {
     return by_path;
   });
   std::vector<JobUse> found;
-  for (std::string_view key = file;; key = key.substr(0, without_suffix(key, "/").rfind('/') + 1)) {
+  for (std::string_view key = file;; key = enclosing_folder(key)) {
     const auto entry = index.find(key);
     for (const JobUse& user : entry == index.end() ? std::span<const JobUse>() : std::span(entry->second)) {
       if (!user.use->covers(file)) continue;
@@ -200,8 +205,7 @@ std::vector<JobUse> Reach::users(std::string_view file) const {
     }
     if (key.empty()) break;
   }
-  std::ranges::stable_sort(found,
-                           [](auto& left, auto& right) { return left.job->job.job->span < right.job->job.job->span; });
+  std::ranges::sort(found, {}, order_of_user);
   return found;
 }
 
@@ -222,9 +226,7 @@ std::vector<JobUse> Reach::mentioners(std::string_view file) const {
     const bool may_mention = contains(script->text(), path::stem(file));
     if (may_mention && std::ranges::binary_search(footprints_.mentions(script->path()), file)) append(found, users);
   }
-  std::ranges::sort(found, [](const JobUse& left, const JobUse& right) {
-    return std::tie(left.job->job.job->span, left.use->path) < std::tie(right.job->job.job->span, right.use->path);
-  });
+  std::ranges::sort(found, {}, order_of_user);
   return found;
 }
 

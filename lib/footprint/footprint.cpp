@@ -86,10 +86,17 @@ std::vector<Evidence> FileUse::evidence() const {
 
 const FileUse* Footprint::use_of(std::string_view file) const {
   const FileUse* best = nullptr;
-  for (const FileUse& use : uses) {
-    if (use.covers(file) && (!best || is_stronger(use, *best))) best = &use;
+  for (std::string_view key = file;; key = enclosing_folder(key)) {
+    const auto view = [](const FileUse& use) { return std::string_view(use.path); };
+    for (auto use = std::ranges::lower_bound(uses, key, {}, view); use != uses.end() && use->path == key; ++use) {
+      if (use->covers(file) && (!best || is_stronger(*use, *best))) best = &*use;
+    }
+    if (key.empty()) return best;
   }
-  return best;
+}
+
+std::string_view enclosing_folder(std::string_view path) {
+  return path.substr(0, without_suffix(path, "/").rfind('/') + 1);
 }
 
 bool is_stronger(const FileUse& left, const FileUse& right) {

@@ -104,6 +104,8 @@ struct Trace {
   /// In the order they run.
   std::vector<Acquisition> acquisitions;
   std::vector<Evidence> unknowns;
+  /// How many it took to follow them.
+  std::size_t commands = 0;
 };
 
 /// The files that a top-level job uses, over its whole matrix and all the jobs that it calls.
@@ -116,6 +118,8 @@ struct Footprint {
   const FileUse* use_of(std::string_view file) const;
 };
 
+/// Spelled as `FileUse::path` spells a directory.
+std::string_view enclosing_folder(std::string_view path);
 /// Whether `left` is the better account of how a file is used.
 bool is_stronger(const FileUse& left, const FileUse& right);
 /// Sorts by path and merges the uses of each file: the strongest gives the evidence, and the sites are united.

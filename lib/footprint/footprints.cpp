@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "footprint/mentions.h"
 #include "footprint/recorder.h"
 #include "simulate/steps.h"
@@ -10,60 +12,119 @@
 namespace willrun {
 namespace {
 
-void add_trace(std::shared_ptr<const Trace> trace, const Chain& calls, bool certain, Footprint& into) {
-  if (has(into.traces, trace)) return;
-  for (const FileUse& use : trace->uses) {
-    FileUse& added = into.uses.emplace_back(use);
-    added.calls = calls;
-    if (certain) continue;
-    added.certainty = std::min(added.certainty, Certainty::conditional);
-    added.certain_sites.clear();
+/// Once a job has run this many commands, only matrix rows with a value not yet seen are followed; and then none.
+constexpr std::size_t commands_for_rows = 3'000;
+constexpr std::size_t commands_for_new_rows = 20'000;
+
+/// Gathers the footprint of one top-level job.
+class Collector {
+ public:
+  using TraceOf = std::function<std::shared_ptr<const Trace>(JobContext&)>;
+
+  Collector(const Job& job, TraceOf trace_of) : trace_of_(std::move(trace_of)) {
+    // First, so that this is the account of the job's own file that merging keeps.
+    footprint_.uses.push_back({.path = std::string(job.span.path()),
+                               .kind = UseKind::executes,
+                               .interpreted = true,
+                               .steps = Chain().then({job.span, fmt::format("defines the job `{}`", job.id)})});
   }
-  into.traces.push_back(std::move(trace));
-}
 
-}  // namespace
+  void collect(Run& run, const Job& job, const Chain& calls, bool certain) {
+    add_definition(job, calls, certain);
+    const auto instances = run.instances(job);
+    // Rows that bring a new value come first, since the rest mostly repeat them.
+    std::vector<const Instance*> repeats;
+    for (const Instance& instance : instances) {
+      if (brings_new_value(job, instance.row) || &instance == &instances.front()) {
+        collect_row(run, job, instance, calls, certain, commands_for_new_rows);
+      } else {
+        repeats.push_back(&instance);
+      }
+    }
+    for (const Instance* instance : repeats) collect_row(run, job, *instance, calls, certain, commands_for_rows);
+  }
 
-Footprint Footprints::of(std::span<Run* const> runs, const Job& job) const {
-  Footprint footprint;
-  // First, so that this is the account of the job's own file that merging keeps.
-  footprint.uses.push_back({.path = std::string(job.span.path()),
-                            .kind = UseKind::executes,
-                            .interpreted = true,
-                            .steps = Chain().then({job.span, fmt::format("defines the job `{}`", job.id)})});
-  for (Run* run : runs) collect(*run, job, {}, true, footprint);
-  merge_uses(footprint.uses);
-  return footprint;
-}
+  Footprint finish() && {
+    merge_uses(footprint_.uses);
+    if (!skipped_.unknowns.empty()) footprint_.traces.push_back(std::make_shared<const Trace>(std::move(skipped_)));
+    return std::move(footprint_);
+  }
 
-void Footprints::collect(Run& run, const Job& job, const Chain& calls, bool certain, Footprint& into) const {
-  FileUse definition{.path = run.workflow().path(),
-                     .kind = UseKind::executes,
-                     .certainty = certain ? Certainty::certain : Certainty::conditional,
-                     .interpreted = true,
-                     .possible_sites = {job.span.offset + 1},
-                     .calls = calls};
-  if (certain) definition.certain_sites = definition.possible_sites;
-  into.uses.push_back(std::move(definition));
-  for (const Instance& instance : run.instances(job)) {
+ private:
+  void add_definition(const Job& job, const Chain& calls, bool certain) {
+    FileUse definition{.path = std::string(job.span.path()),
+                       .kind = UseKind::executes,
+                       .certainty = certain ? Certainty::certain : Certainty::conditional,
+                       .interpreted = true,
+                       .possible_sites = {job.span.offset + 1},
+                       .calls = calls};
+    if (certain) definition.certain_sites = definition.possible_sites;
+    footprint_.uses.push_back(std::move(definition));
+  }
+
+  bool brings_new_value(const Job& job, const MatrixRow& row) {
+    bool is_new = false;
+    for (const auto& [key, value] : row.values.members()) {
+      is_new = seen_values_.emplace(&job, key, value.members().empty() ? value.text() : expr::to_json(value)).second ||
+               is_new;
+    }
+    return is_new;
+  }
+
+  void collect_row(Run& run, const Job& job, const Instance& instance, const Chain& calls, bool certain,
+                   std::size_t budget) {
+    if (commands_ > budget) {
+      add_unique(skipped_.unknowns,
+                 Evidence{job.span, "this job runs too many commands to follow every row of its matrix"});
+      return;
+    }
+    certain = certain && instance.row.certain;
     if (!instance.callee) {
       JobContext context(run, job, instance.row.values);
-      const auto record = [&] {
-        Recorder recorder(*this);
-        run_steps(context, &recorder);
-        return std::move(recorder).finish();
-      };
-      add_trace(traces_.get(context, record), calls, certain && instance.row.certain, into);
-      continue;
+      return add_trace(trace_of_(context), calls, certain);
     }
     Run& callee = *instance.callee;
     const Chain longer = calls.then({job.uses->span, fmt::format("calls `{}`", callee.workflow().path())});
     for (const Job& inner : callee.workflow().jobs) {
       const Verdict runs = callee.decision(inner).runs;
-      if (runs != Verdict::no)
-        collect(callee, inner, longer, certain && instance.row.certain && runs == Verdict::yes, into);
+      if (runs != Verdict::no) collect(callee, inner, longer, certain && runs == Verdict::yes);
     }
   }
+
+  void add_trace(std::shared_ptr<const Trace> trace, const Chain& calls, bool certain) {
+    // Counted each time, so that the result does not depend on which traces happened to be shared.
+    commands_ += trace->commands;
+    if (!add_unique(added_, std::pair(trace.get(), certain))) return;
+    for (const FileUse& use : trace->uses) {
+      FileUse& added = footprint_.uses.emplace_back(use);
+      added.calls = calls;
+      if (certain) continue;
+      added.certainty = std::min(added.certainty, Certainty::conditional);
+      added.certain_sites.clear();
+    }
+    add_unique(footprint_.traces, std::move(trace));
+  }
+
+  TraceOf trace_of_;
+  Footprint footprint_;
+  Trace skipped_;
+  std::vector<std::pair<const Trace*, bool>> added_;
+  std::set<std::tuple<const Job*, std::string, std::string>> seen_values_;
+  std::size_t commands_ = 0;
+};
+
+}  // namespace
+
+Footprint Footprints::of(std::span<Run* const> runs, const Job& job) const {
+  Collector collector(job, [&](JobContext& context) {
+    return traces_.get(context, [&] {
+      Recorder recorder(*this);
+      run_steps(context, &recorder);
+      return std::move(recorder).finish();
+    });
+  });
+  for (Run* run : runs) collector.collect(*run, job, {}, true);
+  return std::move(collector).finish();
 }
 
 const PytestConfig* Footprints::pytest_config(const std::string& path) const {

@@ -29,8 +29,6 @@ class Footprints {
   const Strings& mentions(const std::string& path) const;
 
  private:
-  void collect(Run& run, const Job& job, const Chain& calls, bool certain, Footprint& into) const;
-
   const Simulator& simulator_;
   ReadCache<Trace> traces_;
   Memo<std::string, std::optional<PytestConfig>> pytest_configs_;

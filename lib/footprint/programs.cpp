@@ -78,11 +78,39 @@ std::string program_name(std::string_view word) {
   return is_listed(bare, "python pip pypy cmake") ? std::string(bare) : name;
 }
 
+/// A program's rows in the tables above.
+struct ProgramRows {
+  const Handler* handler = nullptr;
+  const InterpreterRow* interpreter = nullptr;
+  const Launcher* launcher = nullptr;
+  bool acquires = false;
+  bool unpacks = false;
+  bool creates = false;
+};
+
+const ProgramRows& rows_of(std::string_view program) {
+  static const TextMap<ProgramRows> index = [] {
+    TextMap<ProgramRows> all{{"", {}}};
+    const auto set = [&](std::string_view programs, auto member, auto value) {
+      for (const std::string_view name : split_words(programs)) all[std::string(name)].*member = value;
+    };
+    for (const Handler& row : handlers) set(row.programs, &ProgramRows::handler, &row);
+    for (const InterpreterRow& row : interpreters) set(row.programs, &ProgramRows::interpreter, &row);
+    for (const Launcher& row : launchers) set(row.programs, &ProgramRows::launcher, &row);
+    set(acquiring_programs, &ProgramRows::acquires, true);
+    set("tar unzip 7z rsync patch", &ProgramRows::unpacks, true);
+    set("cp mv ln install curl wget git mkdir touch tee docker aws gh python virtualenv uv", &ProgramRows::creates,
+        true);
+    return all;
+  }();
+  const auto found = index.find(program);
+  return (found != index.end() ? found : index.find(""))->second;
+}
+
 /// Returns whether the call launches another command.
 bool launch(Recorder& recorder, const Call& call, std::string_view program) {
-  const auto* row =
-      std::ranges::find_if(launchers, [&](auto& launcher) { return is_listed(program, launcher.programs); });
-  if (row == launchers.end()) return false;
+  const Launcher* row = rows_of(program).launcher;
+  if (!row) return false;
   bool after_subcommand = row->subcommands.empty();
   for (std::size_t index = 1; index < call.words.size(); ++index) {
     const std::string& word = call.words[index];
@@ -109,8 +137,8 @@ bool launch(Recorder& recorder, const Call& call, std::string_view program) {
 }
 
 void run_interpreter(Recorder& recorder, const Call& call, std::string_view program) {
-  const auto* row = std::ranges::find_if(interpreters, [&](auto& each) { return is_listed(program, each.programs); });
-  if (row == interpreters.end() || (program == "go" && !has(call.words, "run"))) return;
+  const InterpreterRow* row = rows_of(program).interpreter;
+  if (!row || (program == "go" && !has(call.words, "run"))) return;
   // With inline code, the arguments are data.
   if (std::ranges::any_of(call.words, [](auto& word) { return is_listed(word, "-e -p -pe -pi -ne -c --check"); }))
     return;
@@ -122,11 +150,10 @@ void run_interpreter(Recorder& recorder, const Call& call, std::string_view prog
 }
 
 void note_created_files(Recorder& recorder, const Call& call, std::string_view program) {
-  if (is_listed(program, "tar unzip 7z rsync patch") ||
-      (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
+  if (rows_of(program).unpacks || (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
     recorder.may_create("");
   }
-  if (!is_listed(program, "cp mv ln install curl wget git mkdir touch tee docker aws gh python virtualenv uv")) return;
+  if (!rows_of(program).creates) return;
   for (const std::string& word : call.operands()) {
     if (is_known(path::name(word)) && !word.empty()) recorder.may_create(without_suffix(word, ".git"));
   }
@@ -143,13 +170,12 @@ void run_in_shell(Recorder& recorder, const Call& call) {
 
 void run_program(Recorder& recorder, const Call& call) {
   const std::string program = program_name(call.words.front());
-  if (is_listed(program, acquiring_programs)) recorder.acquire(call);
+  if (rows_of(program).acquires) recorder.acquire(call);
   if (is_windows_script(call.words.front())) {
     if (const auto script = recorder.locate_file(call, call.words.front())) recorder.execute(call, *script);
   }
   use_implied_files(recorder, call, program);
-  const auto* handler = std::ranges::find_if(handlers, [&](auto& each) { return is_listed(program, each.programs); });
-  if (handler != handlers.end()) {
+  if (const Handler* handler = rows_of(program).handler) {
     if (program == "bun") run_interpreter(recorder, call, program);
     handler->run(recorder, call);
   } else if (program == "uv" && call.words.size() > 1 && call.words[1] == "pip") {

@@ -19,7 +19,7 @@ Usage usage_of(const shell::FileAccess& file, const Located& target) {
 }
 
 Call call_of(const shell::FileAccess& file) {
-  return {.words = file.arguments, .directory = std::string(unknown_text), .span = file.span, .certain = file.certain};
+  return {.words = file.arguments, .directory = file.directory, .span = file.span, .certain = file.certain};
 }
 
 std::string_view default_phrase(UseKind kind) {
@@ -88,6 +88,7 @@ void Recorder::replay(const Recording& recording) {
   }
   append(whole.acquisitions, trace.acquisitions);
   append(whole.unknowns, trace.unknowns);
+  whole.commands += trace.commands;
   append(part().created.paths, recorded.created.paths);
   if (recorded.created.anywhere) may_create("");
 }
@@ -195,11 +196,15 @@ void Recorder::access(const shell::FileAccess& file, const Located& target) {
 }
 
 void Recorder::enter(const shell::FileAccess& file, const Located& target) {
-  push(call_of(file), target, usage_of(file, target));
+  Call call = call_of(file);
+  call.words.insert(call.words.begin(), file.path);
+  read_arguments(*this, call);
+  push(call, target, usage_of(file, target));
 }
 
 void Recorder::reach(Span site, bool certain) {
   if (!site) return;
+  ++part().trace.commands;
   Reached& reached = part().reached[site.file];
   // Offsets are shifted by one, because 0 stands for the whole file.
   const std::uint32_t offset = site.length == 0 ? 0 : site.offset + 1;

@@ -39,8 +39,9 @@ struct FileAccess {
   std::string path;
   Span span;
   bool certain = true;
-  /// For a script: what it is passed.
+  /// For a script: what it is passed, and where it starts.
   Strings arguments;
+  std::string directory;
 };
 
 /// What a command prints and whether it succeeds.

@@ -45,8 +45,12 @@ void run_definitions(Machine& machine, std::span<const Definition> definitions) 
 }
 
 FileAccess script_access(Machine& machine, Access access, const Call& call) {
-  return {access, machine.absolute(call.name()), call.span, machine.certain(),
-          Strings(call.arguments().begin(), call.arguments().end())};
+  return {access,
+          machine.absolute(call.name()),
+          call.span,
+          machine.certain(),
+          Strings(call.arguments().begin(), call.arguments().end()),
+          machine.directory()};
 }
 
 /// `call` starts at the script's path. Returns false if the host has no script there.
