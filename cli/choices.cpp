@@ -11,7 +11,7 @@ namespace willrun::cli {
 
 void require_choice(std::string_view noun, std::string_view value, const Strings& choices) {
   if (has(choices, value)) return;
-  constexpr std::size_t most_listed = 8;
+  constexpr std::size_t most_listed = 10;
   std::string advice = did_you_mean(value, choices);
   if (advice.empty()) advice = "choose " + quoted_list(choices, most_listed, "or");
   throw Error(fmt::format("unknown {} `{}`; {}", noun, value, advice));
@@ -19,12 +19,10 @@ void require_choice(std::string_view noun, std::string_view value, const Strings
 
 std::vector<const rules::Rule*> chosen_rules(const Strings& names) {
   std::vector<const rules::Rule*> chosen;
-  Strings known;
   for (const rules::Rule* rule : rules::all()) {
-    known.emplace_back(rule->name);
     if (names.empty() || has(names, rule->name)) chosen.push_back(rule);
   }
-  for (const std::string& name : names) require_choice("rule", name, known);
+  for (const std::string& name : names) require_choice("rule", name, rules::rule_names());
   return chosen;
 }
 

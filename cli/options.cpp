@@ -136,6 +136,9 @@ void add_check(CLI::App& app, Options& options) {
   add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
   add_value(check, "--fail-on", "LEVEL", take_level, "Exit with 1 from: error, warning (default), note or never");
   add_history_option(check, options);
+  add_value(check, "--since", "REV", into(options.since), "Show only the findings that this commit does not have");
+  check.add_flag("--fix", options.fix, "Apply the fixes that are certain");
+  check.add_flag("--diff", options.diff, "Print those fixes as a patch, and change nothing");
   add_as_of(check, options.source);
   add_source_options(check, options.source);
 }

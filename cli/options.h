@@ -19,6 +19,8 @@ struct SourceOptions {
   bool staged = false;
   std::string repository;
   std::optional<Date> as_of;
+  /// A commit hook must let a commit through that has no workflow yet, or none left.
+  bool needs_workflows = true;
 };
 
 /// The event as the user spelled it; `make_event` fills in the rest.
@@ -61,6 +63,9 @@ struct Options {
   Strings rules;
   /// Nothing for `never`.
   std::optional<Severity> fail_on = Severity::warning;
+  std::string since;
+  bool fix = false;
+  bool diff = false;
   std::string why;
   /// How many commits to replay; 0 for none.
   std::size_t history = 0;

@@ -4,19 +4,16 @@
 #include <fstream>
 
 #include "base/error.h"
-#include "cli/choices.h"
+#include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/history.h"
 #include "report/page.h"
-#include "rules/registry.h"
 
 namespace willrun::cli {
 
 Outcome run_report(const Options& options, Session& session) {
   const Repository& repository = session.open(options.source);
-  Audit audit = {.as_of = repository.analysis().as_of(),
-                 .findings = rules::run(repository.analysis(), chosen_rules({})),
-                 .unknowns = repository.analysis().unknowns()};
+  Audit audit = run_audit(repository, {.with_notes = true});
   if (options.history > 0) add_history(options.history, repository, session, audit);
   std::string page = report::report_page(audit, make_overview(repository.analysis()));
   if (options.output == "-") return {std::move(page)};

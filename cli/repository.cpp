@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "cli/config.h"
 #include "cli/environment.h"
 #include "source/directory_tree.h"
+#include "source/memory_tree.h"
 
 namespace willrun::cli {
 namespace {
@@ -38,18 +40,34 @@ bool has_workflows(const Tree& tree) {
 }  // namespace
 
 Repository::Repository(const SourceOptions& source, const std::string& anchor)
-    : start_(starting_folder(source.directory)), staged_(source.staged) {
+    : start_(starting_folder(source.directory)), staged_(source.staged), given_name_(source.repository) {
   fs::path from = real_place(start_ / anchor);
   while (!is_folder(from)) from = from.parent_path();
   find_root(from);
-  read_tree(source.revision);
-  if (!tree_ || !has_workflows(*tree_)) {
+  std::unique_ptr<const Tree> files = read_tree(source.revision);
+  if (!files || (source.needs_workflows && !has_workflows(*files))) {
     if (!fs::exists(start_ / anchor) && !commit_) throw Error(fmt::format("`{}` does not exist", anchor));
     const std::string state = commit_ ? " at " + (source.revision.empty() ? "HEAD" : source.revision) : "";
     throw Error(
         fmt::format("no workflows in {}{}", (root_ / workflows_directory).string(), staged_ ? " in the index" : state));
   }
-  analysis_ = std::make_unique<Analysis>(*tree_, settings(source), source.as_of ? *source.as_of : default_day());
+  Config config = load_config(*files);
+  snapshot_.emplace(std::move(files), completed(std::move(config.settings)), std::move(config.policy),
+                    source.as_of ? *source.as_of : default_day());
+}
+
+Snapshot Repository::at(const std::string& revision) const {
+  const Git& history = git_for("--since");
+  const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
+  std::unique_ptr<const Tree> files = found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
+  Config config;
+  try {
+    config = load_config(*files);
+  } catch (const Error&) {
+    // The commit that mends a configuration must not be refused for the broken one before it.
+    config = load_config(tree());
+  }
+  return {std::move(files), completed(std::move(config.settings)), std::move(config.policy), analysis().as_of()};
 }
 
 void Repository::find_root(const fs::path& from) {
@@ -70,29 +88,29 @@ void Repository::find_root(const fs::path& from) {
   if (git_ && root_ != from) git_ = Git::open(root_);
 }
 
-void Repository::read_tree(const std::string& revision) {
-  if (staged_) {
-    tree_ = git_for("--staged").index_tree();
-  } else if (!revision.empty() || (git_ && git_->is_bare())) {
+std::unique_ptr<const Tree> Repository::read_tree(const std::string& revision) {
+  if (staged_) return git_for("--staged").index_tree();
+  if (!revision.empty() || (git_ && git_->is_bare())) {
     commit_ = git_for("--rev").commit(revision.empty() ? "HEAD" : revision);
-    tree_ = git_->commit_tree(*commit_);
-  } else if (is_folder(root_ / workflows_directory)) {
-    if (git_) tree_ = git_->work_tree();
-    // A copy that was unpacked into an ignored folder is no part of the repository around it.
-    if (git_ && tree_->entries().empty()) git_.reset();
-    if (!git_) tree_ = directory_tree(root_);
+    return git_->commit_tree(*commit_);
   }
+  if (!is_folder(root_ / workflows_directory)) return nullptr;
+  std::unique_ptr<const Tree> files = git_ ? git_->work_tree() : nullptr;
+  if (files && !files->entries().empty()) return files;
+  // A copy that was unpacked into an ignored folder is no part of the repository around it.
+  git_.reset();
+  return directory_tree(root_);
 }
 
-Settings Repository::settings(const SourceOptions& source) const {
-  Settings settings{.repository = source.repository};
-  if (settings.repository.empty() && environment("GITHUB_ACTIONS") == "true") {
-    settings.repository = environment("GITHUB_REPOSITORY");
+Settings Repository::completed(Settings configured) const {
+  if (!given_name_.empty()) configured.repository = given_name_;
+  if (configured.repository.empty() && environment("GITHUB_ACTIONS") == "true") {
+    configured.repository = environment("GITHUB_REPOSITORY");
   }
-  if (!git_) return settings;
-  if (settings.repository.empty()) settings.repository = git_->remote_repository().value_or("");
-  settings.default_branch = git_->default_branch().value_or("");
-  return settings;
+  if (!git_) return configured;
+  if (configured.repository.empty()) configured.repository = git_->remote_repository().value_or("");
+  if (configured.default_branch.empty()) configured.default_branch = git_->default_branch().value_or("");
+  return configured;
 }
 
 Date Repository::default_day() const {

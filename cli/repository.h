@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "analysis/analysis.h"
 #include "cli/options.h"
+#include "cli/snapshot.h"
 #include "source/git.h"
 
 namespace willrun::cli {
@@ -15,7 +15,7 @@ namespace willrun::cli {
 class Repository {
  public:
   /// Looks for the root upward from the starting folder, or from `anchor`, a path as the user typed it. Throws `Error`
-  /// when there is no such place, no such revision or no workflow.
+  /// when there is no such place, no such revision or no workflow, and for a mistake in the configuration.
   Repository(const SourceOptions& source, const std::string& anchor);
 
   const std::filesystem::path& root() const { return root_; }
@@ -26,16 +26,21 @@ class Repository {
   /// The commit that is read, if it is not the index or the files on disk.
   const std::optional<std::string>& commit() const { return commit_; }
   bool staged() const { return staged_; }
-  const Tree& tree() const { return *tree_; }
-  const Analysis& analysis() const { return *analysis_; }
+  const Tree& tree() const { return snapshot_->tree(); }
+  const Analysis& analysis() const { return snapshot_->analysis(); }
+  const rules::Policy& policy() const { return snapshot_->policy(); }
+
+  /// Another commit, on the same day and with its own configuration, or with ours when that has a mistake. It may
+  /// have no workflows, and `HEAD` is empty before the first commit. Throws `Error` for an unknown revision.
+  Snapshot at(const std::string& revision) const;
 
   /// A path that the user typed, relative to the root. It need not exist. Throws `Error` when it is outside.
   std::string tree_path(const std::string& typed) const;
 
  private:
   void find_root(const std::filesystem::path& from);
-  void read_tree(const std::string& revision);
-  Settings settings(const SourceOptions& source) const;
+  std::unique_ptr<const Tree> read_tree(const std::string& revision);
+  Settings completed(Settings configured) const;
   Date default_day() const;
 
   /// The folder that typed paths are relative to.
@@ -44,8 +49,9 @@ class Repository {
   std::optional<Git> git_;
   std::optional<std::string> commit_;
   bool staged_ = false;
-  std::unique_ptr<const Tree> tree_;
-  std::unique_ptr<const Analysis> analysis_;
+  /// The value of `--repository`.
+  std::string given_name_;
+  std::optional<Snapshot> snapshot_;
 };
 
 }  // namespace willrun::cli

@@ -112,7 +112,8 @@ Finding describe_gap(const Tree& tree, const Omitted& files, const Omitted& all)
   return finding;
 }
 
-void check_missing_paths(const Analysis& repo, Findings& out) {
+/// Calls `visit` with the arguments of `describe_gap`, once for each finding.
+void for_each_gap(const Analysis& repo, const std::function<void(const Omitted& files, const Omitted& all)>& visit) {
   const std::vector<WeighedOmission> weighed = weigh_omissions(repo);
   std::map<Span, Omitted> by_gate;
   for (const WeighedOmission& each : weighed) by_gate[place_to_edit(each.omission->gates.front())].push_back(&each);
@@ -127,9 +128,36 @@ void check_missing_paths(const Analysis& repo, Findings& out) {
       for (const auto& [file, each] : gravest) {
         if (each->severity == severity) files.push_back(each);
       }
-      if (!files.empty()) out.push_back(describe_gap(repo.tree(), files, all));
+      if (!files.empty()) visit(files, all);
     }
   }
+}
+
+void check_missing_paths(const Analysis& repo, Findings& out) {
+  for_each_gap(repo,
+               [&](const Omitted& files, const Omitted& all) { out.push_back(describe_gap(repo.tree(), files, all)); });
+}
+
+std::optional<Finding> narrow_gap(const Analysis& repo, const Finding& finding, const SubjectTest& keep) {
+  std::optional<Finding> left;
+  for_each_gap(repo, [&](const Omitted& files, const Omitted& all) {
+    const auto is_at_place = [&](const WeighedOmission* each) {
+      return each->omission->gates.front().span == finding.span;
+    };
+    if (std::ranges::none_of(files, is_at_place)) return;
+    std::map<const FileUse*, bool> whole_roots;
+    std::map<std::string, Omitted> by_subject;
+    for (const WeighedOmission* each : files) {
+      by_subject[subject_of(repo.tree(), *each->omission, files, whole_roots)].push_back(each);
+    }
+    Omitted kept;
+    for (const std::string& subject : finding.subjects) {
+      const Omitted& own = by_subject[subject];
+      if (!own.empty() && keep(describe_gap(repo.tree(), own, all))) append(kept, own);
+    }
+    if (!kept.empty()) left = describe_gap(repo.tree(), kept, all);
+  });
+  return left;
 }
 
 }  // namespace
@@ -164,6 +192,7 @@ jobs:
 )"},
                 {"ci/test-gpu.sh", "pytest gpu\n"},
                 {"gpu/test_kernels.py", ""}},
-    .check = check_missing_paths};
+    .check = check_missing_paths,
+    .narrow = narrow_gap};
 
 }  // namespace willrun::rules

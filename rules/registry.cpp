@@ -9,9 +9,10 @@ namespace willrun::rules {
 
 std::span<const Rule* const> all() {
   static constexpr std::array rules{
-      &missing_path,   &dead_path,          &ineffective_filter,  &missing_script, &orphan_script,
-      &stale_pin,      &pin_conflict,       &unverified_download, &label_only_job, &label_wiring,
-      &job_never_runs, &constant_condition, &undefined_reference, &required_check, &invalid_workflow,
+      &missing_path,        &dead_path,      &ineffective_filter, &missing_script,
+      &orphan_script,       &stale_pin,      &pin_conflict,       &unverified_download,
+      &label_only_job,      &label_wiring,   &job_never_runs,     &constant_condition,
+      &undefined_reference, &required_check, &invalid_workflow,   &unused_suppression,
   };
   return rules;
 }
@@ -19,6 +20,12 @@ std::span<const Rule* const> all() {
 const Rule* named(std::string_view name) {
   const auto found = std::ranges::find(all(), name, &Rule::name);
   return found == all().end() ? nullptr : *found;
+}
+
+Strings rule_names() {
+  Strings names;
+  for (const Rule* rule : all()) names.emplace_back(rule->name);
+  return names;
 }
 
 Findings run(const Analysis& repo, std::span<const Rule* const> rules) {
@@ -31,11 +38,27 @@ Findings run(const Analysis& repo, std::span<const Rule* const> rules) {
       findings.push_back(std::move(finding));
     }
   }
+  sort_by_place(findings);
+  return findings;
+}
+
+void sort_by_place(Findings& findings) {
   std::ranges::stable_sort(findings, [](const Finding& left, const Finding& right) {
     return std::tuple(left.span.path(), left.span.offset, right.severity) <
            std::tuple(right.span.path(), right.span.offset, left.severity);
   });
-  return findings;
+}
+
+std::optional<Finding> narrowed(const Analysis& repo, const Finding& finding, const SubjectTest& keep) {
+  const Rule& rule = *named(finding.rule);
+  if (!rule.narrow) return finding;
+  const auto as_found = [&](Finding part) {
+    part.rule = finding.rule;
+    part.severity = finding.severity;
+    return part;
+  };
+  auto left = rule.narrow(repo, finding, [&](const Finding& part) { return keep(as_found(part)); });
+  return left ? std::optional(as_found(std::move(*left))) : std::nullopt;
 }
 
 }  // namespace willrun::rules

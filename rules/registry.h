@@ -21,12 +21,17 @@ extern const Rule constant_condition;
 extern const Rule undefined_reference;
 extern const Rule required_check;
 extern const Rule invalid_workflow;
+extern const Rule unused_suppression;
 
 /// In the order of the documentation.
 std::span<const Rule* const> all();
 const Rule* named(std::string_view name);
+Strings rule_names();
 
-/// Runs rules and sorts their findings by place.
+/// Runs rules and sorts their findings by place. Commands want `review`, which also applies the suppressions.
 Findings run(const Analysis& repo, std::span<const Rule* const> rules);
+void sort_by_place(Findings& findings);
+/// See `Rule::narrow`. A finding that cannot be taken apart stays whole.
+std::optional<Finding> narrowed(const Analysis& repo, const Finding& finding, const SubjectTest& keep);
 
 }  // namespace willrun::rules

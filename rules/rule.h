@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +14,9 @@ struct ExampleFile {
   std::string_view path;
   std::string_view text;
 };
+
+/// Is shown a finding as it would be with just one of its subjects.
+using SubjectTest = std::function<bool(const Finding& part)>;
 
 /// A rule and its documentation: `willrun rules NAME` and docs/rules.md are both made from this.
 struct Rule {
@@ -26,6 +31,8 @@ struct Rule {
   std::vector<ExampleFile> example;
   /// Adds its findings; the caller fills in their `rule`.
   void (*check)(const Analysis& repo, Findings& out) = nullptr;
+  /// For a rule whose subjects stand each on its own: a finding told again with those that pass, if any do.
+  std::optional<Finding> (*narrow)(const Analysis& repo, const Finding& finding, const SubjectTest& keep) = nullptr;
 };
 
 }  // namespace willrun::rules

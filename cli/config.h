@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/settings.h"
+#include "rules/policy.h"
+#include "source/tree.h"
+
+namespace willrun::cli {
+
+/// What .github/willrun.yml says. Its spans point into the tree that it was read from.
+struct Config {
+  Settings settings;
+  rules::Policy policy;
+};
+
+/// The defaults when there is no such file. Throws `Error`, with the position, at the first mistake.
+Config load_config(const Tree& tree);
+
+}  // namespace willrun::cli
