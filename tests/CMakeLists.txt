@@ -18,6 +18,8 @@ target_compile_options(willrun_tests PRIVATE -O0)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 catch_discover_tests(willrun_tests)
 
+add_test(NAME hook COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/hook/run" "$<TARGET_FILE:willrun>")
+
 # For scripts/compare-shell-parser.
 add_executable(shell_commands EXCLUDE_FROM_ALL tools/shell_commands.cpp)
 target_link_libraries(shell_commands PRIVATE willrun_shell willrun_warnings)
