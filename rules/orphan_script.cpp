@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cstring>
 #include <set>
 
 #include "analysis/reach.h"
@@ -14,6 +15,11 @@ constexpr std::array<std::string_view, 3> ci_folders{".ci", ".github", "ci"};
 bool is_standalone_script(const Entry& entry) {
   return entry.kind == EntryKind::file && is_listed(path::extension(entry.path), ".sh .bash .py .ps1 .bat .cmd") &&
          !is_listed(path::name(entry.path), "__init__.py conftest.py") && !contains(entry.path, "/node_modules/");
+}
+
+/// On long texts, `memmem` is several times faster than `std::string::find`.
+bool occurs_in(std::string_view text, std::string_view name) {
+  return memmem(text.data(), text.size(), name.data(), name.size()) != nullptr;
 }
 
 /// The text files that could start a CI script: those in CI folders and in the root, and all that jobs run.
@@ -50,7 +56,7 @@ void check_orphan_scripts(const Analysis& repo, Findings& out) {
     const SourceFile* file = repo.tree().read(caller);
     if (!file) continue;
     std::erase_if(unreached, [&](const auto& script) {
-      return script.first->path != caller && contains(file->text(), script.second);
+      return script.first->path != caller && occurs_in(file->text(), script.second);
     });
   }
   for (const auto& [entry, name] : unreached) {

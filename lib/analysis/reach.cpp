@@ -223,8 +223,7 @@ std::vector<JobUse> Reach::mentioners(std::string_view file) const {
   });
   std::vector<JobUse> found;
   for (const auto& [script, users] : scripts) {
-    const bool may_mention = contains(script->text(), path::stem(file));
-    if (may_mention && std::ranges::binary_search(footprints_.mentions(script->path()), file)) append(found, users);
+    if (std::ranges::binary_search(footprints_.mentions(script->path()), file)) append(found, users);
   }
   std::ranges::sort(found, {}, order_of_user);
   return found;
