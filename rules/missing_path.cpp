@@ -170,10 +170,14 @@ const Rule missing_path{
         "the job. The gate may be `paths`, `paths-ignore`, a change-detection action, or an `if:` or script that "
         "looks at the changed files.\n\n"
         "It is a warning when no job that such a pull request does start reaches the same commands of the file. "
-        "It is a note when another job covers them, when the file is only read, when the use is a guess or lies "
-        "behind another script, when the filter is on `push`, and when more than three gates leave out the same "
-        "commands (one of them gets the warning). An exclusion that names the file or its extension is taken as "
-        "deliberate.",
+        "It is a note, which gives its reason, when:\n\n"
+        "- another job covers those commands, or more than three gates leave them out (one gets the warning);\n"
+        "- the file is only read, its use is uncertain, or it lies behind a script and is not itself followed;\n"
+        "- a tool reads it unasked, unless it is a lock file or its manifest in a project that the gate watches;\n"
+        "- the filter is on `push` or `pull_request_target`, picks a ciflow tier, or has a comment that says it is "
+        "meant to be narrow;\n"
+        "- the job picks its work from the changed files, or may write to the repository.\n\n"
+        "An exclusion that names the file or its extension is taken as deliberate, and is not reported.",
     .why =
         "The change merges without the job that it can break, and the failure shows up later on someone else's "
         "pull request.",

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/path.h"
+#include "base/regex.h"
 #include "rules/gate_edits.h"
 
 namespace willrun::rules {
@@ -36,32 +37,91 @@ bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder)
   return std::ranges::any_of(tree.under(folder), is_watched);
 }
 
-std::optional<std::string> reason_for_note(const Analysis& repo, const Omission& omission) {
-  const FileUse& use = *omission.use;
+/// A lock file, or a manifest beside one, says what the job installs. Other files that a tool reads unasked, such as
+/// a shared Makefile, mostly change for reasons that have nothing to do with the job.
+bool decides_dependencies(const Tree& tree, std::string_view file) {
+  const auto has_beside = [&](std::string_view lock) { return tree.is_file(path::join(path::parent(file), lock)); };
+  const std::string_view name = path::name(file);
+  if (contains(name, "lock") || is_listed(name, "go.mod go.sum Package.resolved")) return true;
+  if (name == "package.json") {
+    return std::ranges::any_of(split_words("package-lock.json yarn.lock pnpm-lock.yaml bun.lock"), has_beside);
+  }
+  if (name == "pyproject.toml") return std::ranges::any_of(split_words("uv.lock poetry.lock pdm.lock"), has_beside);
+  return has_beside(std::string(path::stem(file)) + ".lock");
+}
+
+/// Whether a comment at the head of a path filter says that it is meant to be narrow.
+bool is_said_to_be_narrow(const Trigger& trigger) {
+  static const Regex says_so(R"((?i)\b(only|limit\w*|intentional\w*|deliberate\w*|on purpose)\b)");
+  const SourceFile& file = *trigger.span.file;
+  const int last = std::max(trigger.paths->key.line(), trigger.paths->patterns.front().span.line() - 1);
+  for (int line = trigger.span.line(); line <= last; ++line) {
+    if (says_so.found_in(after(file.line_text(line), '#'))) return true;
+  }
+  return false;
+}
+
+bool looks_at_changed_files(const Job& job) {
+  return std::ranges::any_of(job.steps, [](const Step& step) {
+    return is_change_detector(step) || (contains(step.run.text(), "diff") && contains(step.run.text(), "--name-only"));
+  });
+}
+
+bool may_write_to_repository(JobRef job) {
+  const yaml::Node* own = job.job->node->find("permissions");
+  const yaml::Node& permissions = own ? *own : (*job.workflow->root)["permissions"];
+  return permissions["contents"].text() == "write" || permissions.text() == "write-all";
+}
+
+std::optional<std::string> reason_in_coverage(const Omission& omission) {
   const Coverage& coverage = omission.coverage;
-  const Gate& gate = omission.gates.front();
-  const Pattern* exclusion = exclusion_of(omission);
-  if (omission.is_for_push()) return "a filter on pushes may be narrow on purpose";
+  if (!coverage.job) return std::nullopt;
   if (coverage.only_mentioned) return fmt::format("{} runs a script that names it", job_phrase(coverage.job->job));
-  if (coverage.job && use.certain_sites.empty()) return "this use is uncertain, and another job uses it too";
-  if (coverage.job && coverage.left.empty()) return fmt::format("{} covers it", job_phrase(coverage.job->job));
-  if (gate.trigger && is_tier(repo, *omission.job->job.workflow, *gate.trigger))
-    return "a ciflow label starts the workflow";
-  if (exclusion && without_prefix(exclusion->text, "!").starts_with(".github/"))
-    return fmt::format("`{}` excludes it", exclusion->text);
+  if (omission.use->certain_sites.empty()) return "this use is uncertain, and another job uses it too";
+  return coverage.left.empty() ? std::optional(fmt::format("{} covers it", job_phrase(coverage.job->job)))
+                               : std::nullopt;
+}
+
+std::optional<std::string> reason_in_use(const Tree& tree, const FileUse& use, const Gate& gate) {
   if (use.kind == UseKind::reads) return "it is only read";
   if (use.certainty == Certainty::guessed) return "this use is a guess";
-  if (use.through_script && !use.interpreted && use.kind != UseKind::tests)
+  if (use.certainty == Certainty::conditional) return "this use is uncertain";
+  if (use.through_script && use.kind != UseKind::tests && (use.implied || !use.interpreted)) {
     return "it is reached only through a script";
-  if (use.through_script && use.certainty == Certainty::conditional) return "this use is uncertain";
-  if (use.implied && use.through_script) return "a tool reads it, started by another script";
-  if (use.implied && !watches_folder(repo.tree(), gate, path::parent(use.path)))
+  }
+  if (use.implied && !decides_dependencies(tree, use.path)) return "the job may need only a small part of it";
+  if (use.implied && !watches_folder(tree, gate, path::parent(use.path)))
     return "the gate takes no other file of that project";
   if (use.path.empty()) return "the tests are collected from the whole repository";
-  if (omission.route->event.name == "pull_request_target") return "`pull_request_target` runs the base branch's copy";
-  if (!omission.route->unknowns.empty())
-    return fmt::format("the job also depends on `{}`", omission.route->unknowns.front());
   return std::nullopt;
+}
+
+std::optional<std::string> reason_in_gate(const Analysis& repo, const Omission& omission) {
+  const Trigger* trigger = omission.gates.front().trigger;
+  const Pattern* exclusion = exclusion_of(omission);
+  if (trigger && is_tier(repo, *omission.job->job.workflow, *trigger)) return "a ciflow label starts the workflow";
+  if (exclusion && without_prefix(exclusion->text, "!").starts_with(".github/"))
+    return fmt::format("`{}` excludes it", exclusion->text);
+  if (trigger && is_said_to_be_narrow(*trigger)) return "a comment says that the filter is meant to be narrow";
+  return std::nullopt;
+}
+
+std::optional<std::string> reason_in_job(const Omission& omission) {
+  const Route& route = *omission.route;
+  if (route.event.name == "pull_request_target") return "`pull_request_target` runs the base branch's copy";
+  if (!route.unknowns.empty()) return fmt::format("the job also depends on `{}`", route.unknowns.front());
+  if (looks_at_changed_files(*omission.job->job.job)) return "the job picks its own work from the changed files";
+  if (may_write_to_repository(omission.job->job))
+    return "the job may write to the repository, so a run is not harmless";
+  return std::nullopt;
+}
+
+std::optional<std::string> reason_for_note(const Analysis& repo, const Omission& omission) {
+  if (omission.is_for_push()) return "a filter on pushes may be narrow on purpose";
+  if (auto reason = reason_in_coverage(omission)) return reason;
+  if (auto reason = reason_in_gate(repo, omission)) return reason;
+  if (auto reason = reason_in_use(repo.tree(), *omission.use, omission.gates.front())) return reason;
+  return reason_in_job(omission);
 }
 
 WeighedOmission weigh(const Analysis& repo, const Omission& omission) {
@@ -96,6 +156,19 @@ void keep_one_warning_for_shared_files(std::vector<WeighedOmission>& all) {
   }
 }
 
+/// A shared script often selects from a large suite in ways that we do not follow.
+void note_large_suites(std::vector<WeighedOmission>& all) {
+  constexpr std::size_t most_tests = 30;
+  std::map<const FileUse*, std::size_t> omitted;
+  for (const WeighedOmission& each : all) ++omitted[each.omission->use];
+  for (WeighedOmission& each : all) {
+    if (each.severity == Severity::warning && omitted[each.omission->use] > most_tests &&
+        each.omission->use->through_script) {
+      each = {each.omission, Severity::note, "it belongs to a large suite that a script runs"};
+    }
+  }
+}
+
 }  // namespace
 
 std::string job_phrase(JobRef job) { return fmt::format("`{}` in {}", job.job->id, path::name(job.workflow->path())); }
@@ -107,6 +180,7 @@ std::vector<WeighedOmission> weigh_omissions(const Analysis& repo) {
     if (!omission.automatic_label && !(exclusion && names_file_or_type(*exclusion)))
       all.push_back(weigh(repo, omission));
   }
+  note_large_suites(all);
   keep_one_warning_for_shared_files(all);
   return all;
 }

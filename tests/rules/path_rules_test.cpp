@@ -60,6 +60,7 @@ TEST_CASE("missing-path tells deliberate exclusions from accidents", "[rules]") 
       {"paths-ignore: ['ci/**']", {"gpu.yml:3: warning: ci/run.sh"}},
       {"paths-ignore: ['.github/**']", {"gpu.yml:3: note: .github/workflows/gpu.yml"}},
       {"paths: ['ci/**']", {"gpu.yml:3: warning: .github/workflows/gpu.yml"}},
+      {"paths: ['ci/**']  # Slow, so only for scripts", {"gpu.yml:3: note: .github/workflows/gpu.yml"}},
   }));
   CAPTURE(filter);
   const MemoryTree tree{{gated_workflow, filtered_by(filter, "bash ci/run.sh")}, {"ci/run.sh", "make\n"}};
@@ -70,6 +71,8 @@ TEST_CASE("missing-path keeps doubtful uses as notes", "[rules]") {
   const auto [command, expected] = GENERATE(table<std::string, std::string>({
       {"pytest tests", "warning: tests/"},
       {"cat data.json", "note: data.json"},
+      {"if probe; then python tools/gen.py; fi", "note: tools/gen.py"},
+      {"git diff --name-only main... > list; python tools/gen.py", "note: tools/gen.py"},
       {"python $ROOT/tools/gen.py", "note: tools/gen.py"},
       {"bash gpu/run.sh", "note: tools/gen.py"},
   }));
@@ -79,6 +82,16 @@ TEST_CASE("missing-path keeps doubtful uses as notes", "[rules]") {
                         {"tools/gen.py", ""},
                         {"gpu/run.sh", "python tools/gen.py"}};
   CHECK(lint(tree, rules::missing_path) == Lines{"gpu.yml:3: " + expected});
+}
+
+TEST_CASE("missing-path warns of lock files, and notes what a tool reads in passing", "[rules]") {
+  const MemoryTree tree{{gated_workflow, with_own_filter("cargo test\nmake lint")},
+                        {"Cargo.toml", ""},
+                        {"Cargo.lock", ""},
+                        {"Makefile", "lint:\n\truff check\n"},
+                        {"gpu/lib.rs", ""}};
+  CHECK(lint(tree, rules::missing_path) ==
+        Lines{"gpu.yml:3: warning: Cargo.lock Cargo.toml", "gpu.yml:3: note: Makefile"});
 }
 
 TEST_CASE("missing-path warns once when many gates leave out the same commands", "[rules]") {
