@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/fixer.h"
 #include "cli/history.h"
+#include "cli/tool_formats.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -43,9 +44,10 @@ Status status_of(const Findings& findings, std::optional<Severity> fail_on) {
 
 Outcome show_audit(Audit audit, const Options& options, const Repository& repository, Session& session) {
   if (options.history > 0) add_history(options.history, repository, session, audit);
-  return {.output = options.format == "json" ? report::check_json(audit)
-                                             : report::check_text(audit, {session.colour(), options.all}),
-          .status = status_of(audit.findings, options.fail_on)};
+  const Status status = status_of(audit.findings, options.fail_on);
+  if (auto text = in_tool_format(options.format, audit.findings)) return {std::move(*text), status};
+  if (options.format == "json") return {report::check_json(audit), status};
+  return {report::check_text(audit, {session.colour(), options.all}), status};
 }
 
 void tell_fixes(const Fixes& fixes, std::string_view verb, Session& session) {

@@ -20,6 +20,7 @@ Outcome run_plan(const Options& options, Session& session);
 Outcome run_who(const Options& options, Session& session);
 Outcome run_graph(const Options& options, Session& session);
 Outcome run_report(const Options& options, Session& session);
+Outcome run_comment(const Options& options, Session& session);
 Outcome run_rules(const Options& options, Session& session);
 
 }  // namespace willrun::cli

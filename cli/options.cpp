@@ -131,7 +131,7 @@ void add_check(CLI::App& app, Options& options) {
   };
   check.add_option("PATH", options.paths, "A repository, or a folder or file in it to narrow what is shown")
       ->type_name("");
-  add_format(check, options, {"text", "json"});
+  add_format(check, options, {"text", "json", "github", "sarif", "lintrunner"});
   check.add_flag("--all", options.all, "Also show notes, and the places that could not be followed");
   add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
   add_value(check, "--fail-on", "LEVEL", take_level, "Exit with 1 from: error, warning (default), note or never");
@@ -178,6 +178,16 @@ void add_report(CLI::App& app, Options& options) {
   add_history_option(report, options);
   add_as_of(report, options.source);
   add_source_options(report, options.source);
+}
+
+void add_comment(CLI::App& app, Options& options) {
+  CLI::App& comment = add_command(app, options, run_comment, "comment", "Write the comment for a pull request");
+  comment.add_flag("--post", options.post, "In GitHub Actions, keep one comment on the pull request up to date");
+  add_value(comment, "--author", "LOGIN", into(options.author), "Whose comment to keep (default: the token's owner)");
+  add_as_of(comment, options.source);
+  add_event_options(comment, options.event);
+  for (const char* name : {"--event", "--action"}) comment.remove_option(comment.get_option(name));
+  add_source_options(comment, options.source);
 }
 
 void add_rules(CLI::App& app, Options& options) {
@@ -233,6 +243,7 @@ Options parse_options(const Strings& arguments) {
   add_who(app, options);
   add_graph(app, options);
   add_report(app, options);
+  add_comment(app, options);
   add_rules(app, options);
   // Set last, or the commands would inherit it.
   app.footer(std::string(help_footer));

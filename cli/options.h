@@ -67,6 +67,9 @@ struct Options {
   bool fix = false;
   bool diff = false;
   std::string why;
+  bool post = false;
+  /// Whose comment `post` keeps; empty for the token's owner.
+  std::string author;
   /// How many commits to replay; 0 for none.
   std::size_t history = 0;
   /// The one that `graph` is about; empty for all.

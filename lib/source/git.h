@@ -44,6 +44,8 @@ class Git {
   std::string fork_point(const std::string& base, const std::string& head) const;
   /// `A...B` or `A..B`, as `git diff` reads them, with renames found.
   Change range_change(const std::string& range) const;
+  /// The commit that `range_change` compares with.
+  std::string range_start(const std::string& range) const;
   /// From a commit to the files on disk, new ones included. Without a commit, every file is added.
   Change work_tree_change(const std::optional<std::string>& commit) const;
   Change index_change(const std::optional<std::string>& commit) const;

@@ -49,6 +49,20 @@ Change all_added(const Tree& tree) {
   return change;
 }
 
+struct RevisionRange {
+  std::string from;
+  std::string to;
+  bool from_fork = false;
+};
+
+RevisionRange parse_range(const std::string& range) {
+  const std::size_t dots = range.find("..");
+  if (dots == range.npos) throw Error(fmt::format("`{}` is not a range; write `A...B` or `A..B`", range));
+  const bool from_fork = range.compare(dots, 3, "...") == 0;
+  const auto or_head = [](const std::string& side) { return side.empty() ? "HEAD" : side; };
+  return {or_head(range.substr(0, dots)), or_head(range.substr(dots + (from_fork ? 3 : 2))), from_fork};
+}
+
 }  // namespace
 
 Change Git::diff(const Strings& sides) const {
@@ -69,15 +83,15 @@ Change Git::diff(const Strings& sides) const {
   return one_for_each_path(parse_name_status(result.output));
 }
 
+std::string Git::range_start(const std::string& range) const {
+  const RevisionRange sides = parse_range(range);
+  return sides.from_fork ? merge_base(sides.from, sides.to) : commit(sides.from);
+}
+
 Change Git::range_change(const std::string& range) const {
-  const std::size_t dots = range.find("..");
-  if (dots == range.npos) throw Error(fmt::format("`{}` is not a range; write `A...B` or `A..B`", range));
-  const bool from_fork = range.compare(dots, 3, "...") == 0;
-  const auto or_head = [](const std::string& side) { return side.empty() ? "HEAD" : side; };
-  const std::string from = or_head(range.substr(0, dots));
-  const std::string to = or_head(range.substr(dots + (from_fork ? 3 : 2)));
-  auto end = std::async(std::launch::async, [&] { return commit(to); });
-  const std::string start = from_fork ? merge_base(from, to) : commit(from);
+  const RevisionRange sides = parse_range(range);
+  auto end = std::async(std::launch::async, [&] { return commit(sides.to); });
+  const std::string start = range_start(range);
   return diff({start, end.get()});
 }
 

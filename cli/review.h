@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/options.h"
+#include "cli/repository.h"
+#include "github/pull_request.h"
+#include "report/comment.h"
+
+namespace willrun::cli {
+
+/// Reviews the pull request that the options describe. What they leave open comes from `in_actions`, if there is one.
+/// Throws `Error`.
+Review make_review(const Repository& repository, EventOptions options,
+                   const std::optional<github::PullRequest>& in_actions);
+
+}  // namespace willrun::cli
