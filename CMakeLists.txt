@@ -19,6 +19,7 @@ include(cmake/Page.cmake)
 add_subdirectory(lib)
 willrun_module(rules rules USES analysis)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(WILLRUN_TESTS)
   enable_testing()
