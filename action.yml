@@ -1,0 +1,85 @@
+name: willrun
+description: Tells a pull request which jobs that test it will not start, and what it breaks in the workflows.
+author: The willrun authors
+branding:
+  icon: git-pull-request
+  color: green
+
+inputs:
+  token:
+    description: 'The token that posts the comment. It needs `pull-requests: write`.'
+    default: ${{ github.token }}
+  author:
+    description: "The login that the token posts as. Only a GitHub App's token needs it."
+    default: ''
+  comment:
+    description: Whether to keep a comment on the pull request, `true` or `false`.
+    default: 'true'
+  fail-on:
+    description: 'Fail on a new finding from this level: `error`, `warning`, `note` or `never`.'
+    default: never
+
+runs:
+  using: composite
+  steps:
+    - id: key
+      name: Name the build
+      shell: bash
+      run: |
+        if [[ $RUNNER_OS != Linux ]]; then
+          echo "::error::The willrun action needs a Linux runner."
+          exit 1
+        fi
+        cd "$GITHUB_ACTION_PATH"
+        # hashFiles() sees only the workspace, and a ref such as v1 moves.
+        sources=$(find CMakeLists.txt CMakePresets.json cli cmake lib packaging rules -type f -print0 |
+          LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
+        echo "key=willrun-$RUNNER_ARCH-${sources%% *}" >>"$GITHUB_OUTPUT"
+        echo "$RUNNER_TEMP/willrun" >>"$GITHUB_PATH"
+
+    - id: restore
+      name: Restore the build
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/willrun
+        key: ${{ steps.key.outputs.key }}
+
+    # A static binary needs no package installed when it comes from the cache.
+    - name: Build
+      if: steps.restore.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/scripts/build-static" "$RUNNER_TEMP/willrun"
+
+    # Saved now, so that a job that fails on a finding still keeps its build.
+    - name: Save the build
+      if: steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/willrun
+        key: ${{ steps.key.outputs.key }}
+
+    - name: Comment
+      if: github.event_name == 'pull_request' && inputs.comment == 'true'
+      shell: bash
+      env:
+        # gh reads the first for github.com and the second for other servers.
+        GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
+        AUTHOR: ${{ inputs.author }}
+      run: willrun comment --post ${AUTHOR:+--author "$AUTHOR"}
+
+    - name: Fail on new findings
+      if: github.event_name == 'pull_request' && inputs.fail-on != 'never'
+      shell: bash
+      env:
+        FAIL_ON: ${{ inputs.fail-on }}
+        BASE: ${{ github.event.pull_request.base.sha }}
+      run: |
+        # The merge commit's first parent is the base as it is now.
+        if [[ $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+          BASE=HEAD^1
+        else
+          BASE=$(git merge-base "$BASE" HEAD)
+        fi
+        willrun check --since "$BASE" --format github --fail-on "$FAIL_ON"
