@@ -23,6 +23,15 @@ bool is_requirements_file(std::string_view file) {
   return file.ends_with(".txt") && (contains(file, "requirements") || contains(file, "constraints"));
 }
 
+/// Spares most scripts from being walked.
+bool may_acquire(std::string_view script) {
+  const auto names_any = [&](std::string_view words) {
+    return std::ranges::any_of(split_words(words), [&](std::string_view word) { return contains(script, word); });
+  };
+  return names_any("curl wget aria2c npm npx yarn cargo docker conda mamba") ||
+         (names_any("pip uv poetry") && contains(script, "=="));
+}
+
 /// Whether a version is the whole of a variable's or a key's value, or an item of a list.
 bool is_whole_value(Span span) {
   const std::string& text = span.file->text();
@@ -160,8 +169,7 @@ class Collector {
     if (requirements) return read_requirements(*source, users, inventory_);
     if (name == "pyproject.toml") return read_pyproject(*source, inventory_);
     if (is_dockerfile(name)) return read_written(dockerfile_commands(*source), !users.empty());
-    if (bash && (contains(source->text(), "install ") || contains(source->text(), "://")))
-      read_written(written_commands(simulator_.script(*source)), false);
+    if (bash && may_acquire(source->text())) read_written(written_commands(simulator_.script(*source)), false);
     for (Pin& pin : written_nightlies(*source)) {
       // We follow a shell variable into commands, but cannot follow Python.
       if (python) pin.jobs = users;
