@@ -50,15 +50,10 @@ bool decides_dependencies(const Tree& tree, std::string_view file) {
   return has_beside(std::string(path::stem(file)) + ".lock");
 }
 
-/// Whether a comment at the head of a path filter says that it is meant to be narrow.
+/// Looks at the head of a path filter, above its entries.
 bool is_said_to_be_narrow(const Trigger& trigger) {
-  static const Regex says_so(R"((?i)\b(only|limit\w*|intentional\w*|deliberate\w*|on purpose)\b)");
-  const SourceFile& file = *trigger.span.file;
   const int last = std::max(trigger.paths->key.line(), trigger.paths->patterns.front().span.line() - 1);
-  for (int line = trigger.span.line(); line <= last; ++line) {
-    if (says_so.found_in(after(file.line_text(line), '#'))) return true;
-  }
-  return false;
+  return comment_says_narrow(*trigger.span.file, trigger.span.line(), last);
 }
 
 bool looks_at_changed_files(const Job& job) {
@@ -170,6 +165,14 @@ void note_large_suites(std::vector<WeighedOmission>& all) {
 }
 
 }  // namespace
+
+bool comment_says_narrow(const SourceFile& file, int first_line, int last_line) {
+  static const Regex says_so(R"((?i)\b(only|limit\w*|intentional\w*|deliberate\w*|on purpose)\b)");
+  for (int line = first_line; line <= last_line; ++line) {
+    if (says_so.found_in(after(file.line_text(line), '#'))) return true;
+  }
+  return false;
+}
 
 std::string job_phrase(JobRef job) { return fmt::format("`{}` in {}", job.job->id, path::name(job.workflow->path())); }
 

@@ -21,6 +21,9 @@ struct WeighedOmission {
 /// Drops the deliberate ones and weighs the rest.
 std::vector<WeighedOmission> weigh_omissions(const Analysis& repo);
 
+/// Whether a comment on these lines says that something runs "only" for some changes, or is limited on purpose.
+bool comment_says_narrow(const SourceFile& file, int first_line, int last_line);
+
 /// "`job` in pull.yml"
 std::string job_phrase(JobRef job);
 

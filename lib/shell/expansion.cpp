@@ -94,7 +94,7 @@ class Expander {
       text_ = unknown_text;
       pattern_.clear();
     }
-    machine_.spend(sizeof text_);
+    machine_.spend(sizeof(std::string));
     if (pattern_.empty() || !add_matches()) fields_->items.push_back(std::move(text_));
     text_.clear();
     pattern_.clear();
@@ -188,7 +188,7 @@ class Expander {
     const Strings paths = is_known(pattern) ? machine_.host.expand(pattern) : Strings();
     for (const std::string& path : paths) {
       if (pattern_.ends_with('/') && machine_.host.probe(path) != Host::FileKind::directory) continue;
-      machine_.spend(path.size() + sizeof path);
+      machine_.spend(path.size() + sizeof(std::string));
       fields_->items.push_back(as_written(path, directory).append(pattern_.ends_with('/') ? "/" : ""));
     }
     if (paths.empty() && has_star) {

@@ -64,7 +64,7 @@ void Machine::give_up(std::string why) {
 
 std::string Machine::absolute(std::string_view path) {
   const bool rooted = path.starts_with('/') || path.starts_with(unknown_mark);
-  const std::string whole = rooted ? std::string(path) : directory().append("/").append(path);
+  std::string whole = rooted ? std::string(path) : directory().append("/").append(path);
   const std::size_t last_unknown = whole.rfind(unknown_mark);
   if (last_unknown == std::string::npos) return path::normalize(whole);
   // `..` cannot cancel a segment with unknown text, which may be several segments.

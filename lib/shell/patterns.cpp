@@ -201,10 +201,10 @@ std::optional<Strings> expand_braces(std::string_view text) {
     for (; open != no_match; open = word.find('{', open + 1)) {
       const auto [choices, close] = brace_choices(word, open);
       if (!choices) return std::nullopt;
-      bytes += choices->size() * (word.size() + sizeof word);
+      bytes += choices->size() * (word.size() + sizeof(std::string));
       if (bytes > limits::value_bytes) return std::nullopt;
-      for (auto choice = choices->rbegin(); choice != choices->rend(); ++choice) {
-        waiting.push_back(word.substr(0, open).append(*choice).append(word, close + 1));
+      for (std::size_t left = choices->size(); left > 0; --left) {
+        waiting.push_back(word.substr(0, open).append((*choices)[left - 1]).append(word, close + 1));
       }
       if (!choices->empty()) break;
     }

@@ -220,7 +220,7 @@ bool State::changed_since_mark() const {
 }
 
 void State::apply(Changes changes) {
-  for (auto& [slot, value] : changes) restore(*slot, std::move(value));
+  for (auto& change : changes) restore(*change.first, std::move(change.second));
 }
 
 Changes State::either_changes(Changes left, Changes right) {

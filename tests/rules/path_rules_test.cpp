@@ -208,6 +208,12 @@ TEST_CASE("label-only-job warns when nothing else exercises a job's own files", 
   }
 }
 
+TEST_CASE("label-only-job takes a comment on the triggers as a decision", "[rules]") {
+  const MemoryTree tree{{gated_workflow, "# Label only: the machines are scarce.\non:\n  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" + job_running("gpu", "pytest gpu")},
+                        {"gpu/test_a.py", ""}};
+  CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:2: note: gpu"});
+}
+
 TEST_CASE("label-only-job notes opt-in labels and fork guards, but no opt-out label", "[rules]") {
   const auto [condition, expected] = GENERATE(table<std::string, Lines>({
       {"contains(github.event.pull_request.labels.*.name, 'soak')", {"gpu.yml:2: note: gpu"}},
