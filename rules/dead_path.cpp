@@ -77,6 +77,11 @@ bool is_redundant(const Tree& tree, const PathList& list, const Pattern& dead, c
       mended, [&](auto& pattern) { return std::ranges::all_of(tree.matching(list.glob(pattern)), handled); });
 }
 
+bool is_copied_template(const SourceFile& workflow) {
+  const std::string first_line = to_lower(workflow.line_text(1));
+  return first_line.starts_with('#') && (contains(first_line, "source: http") || contains(first_line, "do not edit"));
+}
+
 /// Templates list such entries in advance, for files that the repository may have one day.
 bool looks_anticipatory(const Tree& tree, const PathList& list, const Pattern& dead, std::string_view pattern) {
   const std::string_view name = path::name(pattern);
@@ -108,12 +113,14 @@ Finding describe_dead(const Tree& tree, const PathList& list, const Pattern& dea
     }
     return finding;
   }
-  if (looks_anticipatory(tree, list, dead, pattern)) finding.severity = Severity::note;
+  if (looks_anticipatory(tree, list, dead, pattern) || is_copied_template(*dead.span.file))
+    finding.severity = Severity::note;
   const std::string_view fixed_part = without_suffix(without_suffix(pattern, "/*"), "/**");
   auto moved = contains(fixed_part, '*') ? std::nullopt : likely_new_place(tree, fixed_part);
   // A workflow that lists another's name and not its own was most likely renamed or copied.
   const std::string_view own = dead.span.path();
   if (!moved && path::parent(pattern) == path::parent(own) && !deciding_pattern(list.patterns, own)) moved = own;
+  if (moved && deciding_pattern(list.patterns, *moved)) moved.reset();
   finding.help = moved ? fmt::format("if it has moved, write `{}{}`; otherwise delete the entry", *moved,
                                      pattern.substr(fixed_part.size()))
                        : "if the files have moved, use their new path; otherwise delete the entry";
@@ -152,7 +159,7 @@ const Rule dead_path{
         "into a submodule or through a symlink), and when an entry names a place that is gone.\n\n"
         "It is a note when the entry looks listed in advance, as templates do: an exclusion, a file in the root, "
         "a wildcard in the first segment, `?`, `+` or `[]`, an ending such as `*.ext`, or the same `name/**` as "
-        "a live entry beside it.",
+        "a live entry beside it. So is a place that is gone, in a workflow whose first line says that it is a copy.",
     .why = "The entry looks like coverage and gives none: changes to the files that it was meant for start no job.",
     .fix = "Correct the entry or delete it. `willrun check --fix` corrects spellings.",
     .example = {{".github/workflows/ci.yml", R"(on:

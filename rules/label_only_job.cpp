@@ -242,7 +242,7 @@ const Rule label_only_job{
         "A warning for two shapes: a workflow that only a ciflow label starts before merging, and a job whose "
         "tests or entry script lie outside the path filter of a tier such as `trunk.yml`. Both are notes when a "
         "job that does start runs the same files, or a labeler adds the label for them. The first is also a note "
-            "when a comment above `on:` says that it is meant.\n\n"
+        "when a comment above `on:` says that it is meant.\n\n"
         "Notes also cover a job that needs an ordinary opt-in label, a job that only forks skip, and a job whose "
         "`if:` asks for files that the workflow's `paths` never lets through.",
     .why =

@@ -176,7 +176,7 @@ const Rule missing_path{
         "- a tool reads it unasked, unless it is a lock file or its manifest in a project that the gate watches;\n"
         "- the filter is on `push` or `pull_request_target`, picks a ciflow tier, or has a comment that says it is "
         "meant to be narrow;\n"
-        "- the job picks its work from the changed files, or may write to the repository.\n\n"
+        "- the job is for one type of file, picks its work from the changed files, or may write to the repository.\n\n"
         "An exclusion that names the file or its extension is taken as deliberate, and is not reported.",
     .why =
         "The change merges without the job that it can break, and the failure shows up later on someone else's "

@@ -97,6 +97,13 @@ std::optional<std::string> reason_in_gate(const Analysis& repo, const Omission& 
   if (trigger && is_tier(repo, *omission.job->job.workflow, *trigger)) return "a ciflow label starts the workflow";
   if (exclusion && without_prefix(exclusion->text, "!").starts_with(".github/"))
     return fmt::format("`{}` excludes it", exclusion->text);
+  if (const Job* job = omission.gates.front().job) {
+    const std::vector<PathTest> tests = path_tests(job->condition);
+    const auto is_extension = [](const PathTest& test) {
+      return test.text.starts_with('.') && !contains(test.text, '/');
+    };
+    if (!tests.empty() && std::ranges::all_of(tests, is_extension)) return "the job is for one type of file";
+  }
   if (trigger && is_said_to_be_narrow(*trigger)) return "a comment says that the filter is meant to be narrow";
   return std::nullopt;
 }

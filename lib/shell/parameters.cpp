@@ -152,7 +152,7 @@ std::string change_case(std::string text, std::string_view operation) {
 }
 
 /// The operations that work on each element by itself.
-Expansion edit_each(Machine& machine, const Parameter& parameter, Variable subject) {
+Expansion edit_each(Machine& machine, const Parameter& parameter, const Variable& subject) {
   const std::string& operation = parameter.operation;
   const std::string pattern = parameter.operands.empty() ? "" : expand_pattern(machine, parameter.operands[0]);
   const std::string replacement = parameter.operands.size() < 2 ? "" : expand_text(machine, parameter.operands[1]);
@@ -195,7 +195,7 @@ Expansion expand_parameter(Machine& machine, const Parameter& parameter) {
   if (operation.empty()) return plain(std::move(subject));
   if (operation == ":") return slice_of(machine, parameter, subject);
   if (contains("-+=?", operation.back())) return choose(machine, parameter, std::move(subject));
-  return edit_each(machine, parameter, std::move(subject));
+  return edit_each(machine, parameter, subject);
 }
 
 }  // namespace willrun::shell

@@ -178,6 +178,19 @@ class StepRunner {
     host_.run_script(simulator_.script(script), start);
   }
 
+  /// Whether a checkout step's ref is an input that names a branch or tag, such as a default of `main`.
+  bool is_fixed_by_caller(const Field& ref, StepScope& scope) const {
+    if (job_.context.job().uses || !ref.content.holes.front().expression.reference.key.starts_with("inputs."))
+      return false;
+    const std::string name = evaluate_text(ref, scope);
+    const Event& event = job_.context.run().event();
+    const std::string* branch = event.assumed("github.head_ref");
+    const bool under_test = name.size() == head_commit.size() || name.starts_with("refs/") ||
+                            name.ends_with("/merge") || (branch && *branch == name) ||
+                            (!event.is_pull_request() && event.ref.ends_with(name));
+    return !name.empty() && is_known(name) && !under_test;
+  }
+
   Workspace::Content checkout_content(const Field& with, StepScope& scope) const {
     const std::string repository = evaluate_text(with["repository"], scope);
     const std::string_view own_name = after(simulator_.settings().repository, '/');
@@ -186,7 +199,7 @@ class StepRunner {
     if (!ours && is_known(repository)) return Workspace::Content::foreign;
     // Reading a computed ref would tie the result to the event, and such a ref is nearly always the one under test.
     const Field& ref = with["ref"];
-    const bool fixed_ref = !ref.text().empty() && ref.content.holes.empty();
+    const bool fixed_ref = !ref.text().empty() && (ref.content.holes.empty() || is_fixed_by_caller(ref, scope));
     const bool base_ref = contains(ref.text(), "base") && !contains(ref.text(), "head");
     return ours && !fixed_ref && !base_ref ? Workspace::Content::ours : Workspace::Content::probably_ours;
   }

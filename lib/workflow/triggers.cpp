@@ -108,6 +108,7 @@ Trigger read_trigger(Reader& reader, const yaml::Node& name, const yaml::Pair* s
 
 std::vector<Trigger> read_triggers(Reader& reader, const yaml::Pair& on) {
   std::vector<Trigger> triggers;
+  triggers.reserve(on.value.pairs.size());
   for (const yaml::Pair& event : on.value.pairs) triggers.push_back(read_trigger(reader, event.key, &event));
   for (const yaml::Node& event : on.value.as_list()) {
     if (event.is_scalar()) {

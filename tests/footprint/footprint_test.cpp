@@ -84,6 +84,21 @@ TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   }
 }
 
+TEST_CASE("a checkout of the ref that a caller passes is ours only if that is the commit under test", "[footprint]") {
+  MemoryTree tree{{"ci/x.sh", ""}, {".github/workflows/called.yml", R"(on:
+  workflow_call: {inputs: {ref: {type: string, default: main}}}
+jobs:
+  b:
+    runs-on: ubuntu-latest
+    steps: [{uses: actions/checkout@v7, with: {ref: '${{ inputs.ref }}'}}, run: bash ci/x.sh]
+)"}};
+  const std::string call = "    uses: ./.github/workflows/called.yml\n";
+  SECTION("the default") { CHECK(uses_of_job(tree, call).back() == "executes ci/x.sh (guessed)"); }
+  SECTION("the event's commit") {
+    CHECK(uses_of_job(tree, call + "    with: {ref: '${{ github.sha }}'}\n").back() == "executes ci/x.sh");
+  }
+}
+
 TEST_CASE("actions and script inputs are followed", "[footprint]") {
   MemoryTree tree{{"ci/a.sh", ""}, {"ci/b.sh", ""}, {".nvmrc", "24"}};
   const std::string start = "    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v7\n";
