@@ -63,6 +63,13 @@ std::string described(const Pin& pin) {
   return fmt::format("`{}{}{}`", pin.name, pin.kind == pins::Kind::action ? '@' : ' ', pin.version);
 }
 
+/// A workflow that is only started by hand is often dormant, and gets mended only when it fails.
+Retirement::Urgency least_warned(const Analysis& repo, const Pin& pin) {
+  const Workflow* workflow = repo.graph().workflow(pin.span.path());
+  const bool manual = workflow && workflow->triggers.size() == 1 && workflow->trigger("workflow_dispatch");
+  return manual ? Retirement::Urgency::shut_down : Retirement::Urgency::unsupported;
+}
+
 void check_retirements(const Analysis& repo, std::span<const Pin> named, Findings& out) {
   struct Retired {
     const Pin* pin = nullptr;
@@ -73,7 +80,7 @@ void check_retirements(const Analysis& repo, std::span<const Pin> named, Finding
   for (const Pin& pin : named) {
     auto retirement = pins::retirement_of(pin, repo.as_of());
     if (!retirement) continue;
-    const bool pressing = pin.reached && retirement->urgency != Retirement::Urgency::old;
+    const bool pressing = pin.reached && retirement->urgency >= least_warned(repo, pin);
     retired.push_back({&pin, std::move(*retirement), pressing ? Severity::warning : Severity::note});
   }
   if (retired.empty()) return;
@@ -110,7 +117,8 @@ const Rule stale_pin{
     .what =
         "A warning for a dated nightly build that a job installs or downloads and that is more than 60 days old, for "
         "a hosted runner or an action from 90 days before it is shut down, and for an action that is built for Node "
-        "12 or 16. What is merely old is a note: an earlier deprecation, an archived action, an action on Node 20, a "
+        "12 or 16, unless its workflow is only started by hand. What is merely old is a note: an earlier deprecation, "
+        "an archived action, an action on Node 20, a "
         "Python or Node past its end of life, a nightly in a registry that keeps them, and any pin that no job was "
         "found to use. One finding lists every place for a name. Ages are measured from `--as-of`.",
     .why =

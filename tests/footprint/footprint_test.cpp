@@ -68,6 +68,13 @@ esac)sh"},
   }
 }
 
+TEST_CASE("a script's run is shared only when it inherits the same", "[footprint]") {
+  MemoryTree tree{
+      {"ci/outer.sh", "bash ci/pick.sh\n"}, {"ci/pick.sh", "bash ci/$KIND.sh\n"}, {"ci/a.sh", ""}, {"ci/b.sh", ""}};
+  CHECK(uses_of_command(tree, "KIND=a bash ci/outer.sh\nKIND=a bash ci/outer.sh\nKIND=b bash ci/outer.sh") ==
+        Lines{"executes ci/a.sh", "executes ci/b.sh", "executes ci/outer.sh", "executes ci/pick.sh"});
+}
+
 TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   MemoryTree tree{{"ci/x.sh", ""}};
   const auto job = [](std::string_view with, std::string_view command) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "support/catch.h"
 #include "support/lint.h"
 
@@ -109,24 +111,30 @@ TEST_CASE("missing-path mends the path filter and the job's gate together", "[ru
     paths:
       - ".github/**"  # ours
 )";
-  const std::string detector =
-      R"(jobs:
+  const std::string detector = R"yaml(jobs:
   changes:
     runs-on: ubuntu-latest
     outputs: {gpu: '${{ steps.diff.outputs.gpu }}', files: '${{ steps.list.outputs.files }}'}
     steps:
       - id: list
-        run: echo "files=$(git diff --name-only origin/main... | xargs)" >>
-          $GITHUB_OUTPUT - id : diff uses : dorny / paths - filter @v4 with : filters : |
-                                                                                        gpu : -.github/**
-)";
-  const auto job = [](const std::string& condition) { return job_running("gpu", "bash ci/run.sh", "needs: changes\nif: " + condition); };
+        run: echo "files=$(git diff --name-only origin/main... | xargs)" >> $GITHUB_OUTPUT
+      - id: diff
+        uses: dorny/paths-filter@v4
+        with:
+          filters: |
+            gpu:
+              - .github/**
+)yaml";
+  const auto job = [](const std::string& condition) {
+    return job_running("gpu", "bash ci/run.sh", "needs: changes\nif: " + condition);
+  };
   const std::string added = "      - \"ci/run.sh\"\n";
   MemoryTree tree{{"ci/run.sh", "make\n"}};
   SECTION("a change-detection filter") {
     const std::string gated = job("needs.changes.outputs.gpu == 'true'");
     tree.add(gated_workflow, start + detector + gated);
-    CHECK(after_first_fix(tree, rules::missing_path) == start + added + detector + "              - ci/run.sh\n" + gated);
+    CHECK(after_first_fix(tree, rules::missing_path) ==
+          start + added + detector + "              - ci/run.sh\n" + gated);
   }
   SECTION("a condition on the list of files") {
     const std::string test = "contains(needs.changes.outputs.files, '.github/')";
@@ -147,7 +155,9 @@ TEST_CASE("dead-path names the cause and spares entries listed in advance", "[ru
       {"src/*.rs", "note", ""},
       {"!src/gone/**", "note", ""},
   }));
-  const auto workflow = [](const std::string& list) { return filtered_by(fmt::format("paths: [docs/a.md, {}]", list), "make"); };
+  const auto workflow = [](const std::string& list) {
+    return filtered_by(fmt::format("paths: [docs/a.md, {}]", list), "make");
+  };
   MemoryTree tree{{gated_workflow, workflow("'" + entry + "'")}, {"src/a.c", ""}, {"src/a.h", ""}, {"docs/a.md", ""}};
   tree.add_submodule("vendor/lib");
   CHECK(lint(tree, rules::dead_path) == Lines{fmt::format("gpu.yml:3: {}: {}", severity, entry)});
@@ -183,14 +193,17 @@ TEST_CASE("missing-script spares files that may be made or fetched", "[rules]") 
 
 TEST_CASE("orphan-script spares scripts that are reached or named", "[rules]") {
   const MemoryTree tree{{gated_workflow, with_own_filter("python ci/main.py")},
-                        {"ci/main.py", "import helper\n"}, {"ci/helper.py", ""}, {"ci/forgotten.sh", ""}};
+                        {"ci/main.py", "import helper\n"},
+                        {"ci/helper.py", ""},
+                        {"ci/forgotten.sh", ""}};
   CHECK(lint(tree, rules::orphan_script) == Lines{"forgotten.sh:1: note: ci/forgotten.sh"});
 }
 
 TEST_CASE("label-only-job warns when nothing else exercises a job's own files", "[rules]") {
   const std::string triggers = GENERATE("", "  pull_request:\n    paths: ['ci/**']\n");
   const std::string place = triggers.empty() ? "gpu.yml:1: " : "gpu.yml:3: ";
-  MemoryTree tree{{gated_workflow, "on:\n" + triggers + "  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" + job_running("gpu", "pytest gpu")},
+  MemoryTree tree{{gated_workflow, "on:\n" + triggers + "  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" +
+                                       job_running("gpu", "pytest gpu")},
                   {"gpu/test_a.py", ""}};
   SECTION("alone") {
     CHECK(lint(tree, rules::label_only_job) == Lines{place + "warning: gpu"});
@@ -209,8 +222,10 @@ TEST_CASE("label-only-job warns when nothing else exercises a job's own files", 
 }
 
 TEST_CASE("label-only-job takes a comment on the triggers as a decision", "[rules]") {
-  const MemoryTree tree{{gated_workflow, "# Label only: the machines are scarce.\non:\n  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" + job_running("gpu", "pytest gpu")},
-                        {"gpu/test_a.py", ""}};
+  const MemoryTree tree{
+      {gated_workflow, "# Label only: the machines are scarce.\non:\n  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" +
+                           job_running("gpu", "pytest gpu")},
+      {"gpu/test_a.py", ""}};
   CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:2: note: gpu"});
 }
 
@@ -221,7 +236,8 @@ TEST_CASE("label-only-job notes opt-in labels and fork guards, but no opt-out la
       {"github.event_name == 'push' || !github.event.pull_request.head.repo.fork", {"gpu.yml:2: note: gpu"}},
   }));
   const std::string tags = contains(condition, "fork") ? "  push:\n    tags: ['ciflow/gpu/*']\n" : "";
-  const MemoryTree tree{{gated_workflow, "on:\n  pull_request:\n" + tags + "jobs:\n" + job_running("gpu", "make", "if: " + condition)}};
+  const MemoryTree tree{
+      {gated_workflow, "on:\n  pull_request:\n" + tags + "jobs:\n" + job_running("gpu", "make", "if: " + condition)}};
   CHECK(lint(tree, rules::label_only_job) == expected);
 }
 
