@@ -134,8 +134,14 @@ Findings Suppressions::unused(const Strings& rules_run, const Findings& shown) {
   for (const std::string_view name : files_that_jobs_follow(repo_)) {
     if (const SourceFile* file = repo_.tree().read(name)) comments_in(*file);
   }
+  // The rules see nothing of a broken workflow, so what is idle now may be needed again once it is mended.
+  const JobGraph& graph = repo_.graph();
+  const bool all_seen =
+      std::ranges::all_of(graph.workflows(), [&](const Workflow& each) { return graph.runnable(each); });
   Findings findings;
   for (const auto& [file, comments] : comments_) {
+    const Workflow* workflow = graph.workflow(file);
+    if (workflow ? !graph.runnable(*workflow) : !all_seen) continue;
     for (const SuppressionComment& comment : comments) {
       if (used_comments_.contains(&comment) || (named(comment.rule) && !has(rules_run, comment.rule))) continue;
       findings.push_back(describe_idle_comment(comment, shown));
@@ -145,7 +151,7 @@ Findings Suppressions::unused(const Strings& rules_run, const Findings& shown) {
   for (const Entry& entry : entries_) {
     const Strings& rules = entry.ignore->rules;
     const bool had_its_chance = rules.empty() ? rules_run.size() + 1 == all().size() : std::ranges::all_of(rules, ran);
-    if (!entry.used && had_its_chance) findings.push_back(describe_idle_ignore(*entry.ignore));
+    if (!entry.used && had_its_chance && all_seen) findings.push_back(describe_idle_ignore(*entry.ignore));
   }
   for (Finding& finding : findings) finding.rule = unused_suppression.name;
   return findings;
