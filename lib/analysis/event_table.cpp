@@ -35,34 +35,41 @@ std::vector<Evidence> reasons_in(Simulation& simulation, JobRef job) {
   return reasons;
 }
 
-/// For each job, a file whose automatic labels may be what starts it. Such labels hang on the changed files, so a
-/// simulation that leaves these unknown does not see them.
-std::vector<std::string_view> labelled_examples(const PathIndex& paths, std::size_t jobs) {
-  std::vector<std::string_view> examples(jobs);
-  std::vector<bool> seen(paths.effects.size());
+/// One file for each set of labels that a change gets automatically.
+using LabelledFiles = std::map<Strings, std::string>;
+
+LabelledFiles labelled_files(const PathIndex& paths) {
+  LabelledFiles files;
   for (const PathIndex::File& file : paths.files) {
-    const PathIndex::Effect& effect = paths.effects[file.effect];
-    if (effect.labels.empty() || seen[file.effect]) continue;
-    seen[file.effect] = true;
-    for (std::size_t job = 0; job < jobs; ++job) {
-      if (examples[job].empty() && effect.starts[job] == Verdict::yes) examples[job] = file.path;
-    }
+    const Strings& labels = paths.effects[file.effect].labels;
+    if (!labels.empty()) files.try_emplace(labels, file.path);
   }
-  return examples;
+  return files;
 }
 
-EventColumn event_column(const Analysis& repo, const Event& event, const std::vector<std::string_view>& examples) {
+/// While the changed files are unknown, so are the automatic labels; an example shows that the files decide.
+std::optional<EventTable::Cell> through_automatic_label(std::deque<Simulation>& examples, JobRef job) {
+  for (Simulation& example : examples) {
+    if (example.verdict(job) != Verdict::yes) continue;
+    EventTable::Cell cell{Frequency::some_paths};
+    for (const AddedLabel& label : example.added_labels()) cell.why.push_back(label.reason);
+    append(cell.why, reasons_in(example, job));
+    return cell;
+  }
+  return std::nullopt;
+}
+
+EventColumn event_column(const Analysis& repo, const Event& event, const LabelledFiles& files) {
   Simulation simulation(repo.simulator(), event);
+  std::deque<Simulation> examples;
+  for (const auto& [labels, file] : files) {
+    if (event.is_pull_request()) examples.emplace_back(repo.simulator(), event.changing({{file}}));
+  }
   EventColumn column;
   for (const JobReach* job : repo.reach().jobs()) {
     EventTable::Cell cell{frequency_in(simulation, job->job), reasons_in(simulation, job->job)};
-    const std::string example(examples[column.size()]);
-    if (cell.starts == Frequency::never && event.is_pull_request() && !example.empty()) {
-      Simulation labelled(repo.simulator(), event.changing({{example}}));
-      if (labelled.verdict(job->job) == Verdict::yes) {
-        cell = {Frequency::some_paths, reasons_in(labelled, job->job)};
-        for (const AddedLabel& label : labelled.added_labels()) cell.why.push_back(label.reason);
-      }
+    if (cell.starts == Frequency::unknown && !repo.reach().of(*job->job.workflow).labels.empty()) {
+      cell = through_automatic_label(examples, job->job).value_or(cell);
     }
     column.push_back(std::move(cell));
   }
@@ -98,7 +105,7 @@ EventTable make_event_table(const Analysis& repo, const PathIndex& paths) {
   for (const std::string& label : labels_in_use(repo)) events.emplace_back(ordinary_pull_request()).labels = {label};
 
   const std::vector<const JobReach*>& jobs = repo.reach().jobs();
-  const std::vector<std::string_view> examples = labelled_examples(paths, jobs.size());
+  const LabelledFiles examples = labelled_files(paths);
   std::vector<EventColumn> columns(events.size());
   parallel_for(events.size(), [&](std::size_t index) { columns[index] = event_column(repo, events[index], examples); });
 

@@ -98,6 +98,8 @@ std::string mermaid_label(const Strings& lines) {
       const bool inside_word = c == '_' && !text.empty() && (is_letter(text.back()) || is_digit(text.back()));
       const bool plain = is_letter(c) || is_digit(c) || contains(" -.,/()", c) || inside_word || (c & 0x80) != 0;
       text += plain ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
+      // It looks for `$$`, `fa:` and `\n` after decoding too. A word joiner breaks them up unseen.
+      if (contains("$:\\", c)) text += "#8288;";
     }
   }
   return fmt::format("\"{}\"", join(escaped, "<br>"));

@@ -39,16 +39,13 @@ MarkedLine mark_line(Span span, int line) {
   return marked;
 }
 
-int last_line_of(Span span) {
-  return span.file->position(span.offset + span.text().find_last_not_of(whitespace) + 1).line;
-}
-
 }  // namespace
 
 std::vector<MarkedLine> lines_around(Span span) {
   std::vector<MarkedLine> lines;
   if (!span || span.file->text().empty()) return lines;
-  const int last = std::min(last_line_of(span), span.line() + snippet_lines - 1) + snippet_lines;
+  constexpr int lines_after = 5;
+  const int last = span.line() + lines_after;
   for (int line = std::max(1, span.line() - 1); line <= std::min(last, span.file->line_count()); ++line) {
     lines.push_back(mark_line(span, line));
   }
@@ -58,7 +55,7 @@ std::vector<MarkedLine> lines_around(Span span) {
 void show_snippet(Screen& screen, Span span, Tone tone) {
   if (!span || span.file->text().empty()) return;
   const int first = span.line();
-  const int last = last_line_of(span);
+  const int last = span.file->position(span.offset + span.text().find_last_not_of(whitespace) + 1).line;
   const int last_shown = std::min(last, first + snippet_lines - 1);
   const std::size_t digits = std::max<std::size_t>(5, std::to_string(last_shown).size() + 1);
   const auto gutter = [&](std::string_view label) { return fmt::format("{:>{}} | ", label, digits); };

@@ -13,7 +13,7 @@ struct MarkedLine {
   std::string rest;
 };
 
-/// The first lines of a span, with a few before and after.
+/// The line where a span starts, with one before it and a few after.
 std::vector<MarkedLine> lines_around(Span span);
 
 /// The first lines of a span, numbered, with a caret under its start. A wide line is cut down to the part around it.

@@ -66,3 +66,12 @@ export const report = JSON.parse(document.getElementById("data")?.textContent ??
 
 /** @param {number[]} numbers */
 export const placesAt = (numbers) => numbers.map((number) => report.places[number]);
+
+const calledFiles = new Set(report.workflows.flatMap(({ jobs }) => jobs.map(({ calls }) => calls)));
+
+/**
+ * A called workflow that can also be started by hand has jobs of its own, but "never" would mislead about them.
+ * @param {Job} job
+ */
+export const runsThroughCallers = ({ workflow, cells, labels }) =>
+  calledFiles.has(workflow) && labels.length === 0 && cells.every(({ starts }) => starts === "never");

@@ -1,4 +1,4 @@
-import { placesAt, report } from "./data.js";
+import { placesAt, report, runsThroughCallers } from "./data.js";
 import { badge, controls, counted, emptyNotice, fill, frequencyNames, groupedBy, hasWords, heading } from "./dom.js";
 import { html, placeList, required, searchBox, selectOf, shortPath, tableOf, tableRow, workflowLink } from "./dom.js";
 
@@ -41,9 +41,8 @@ function labelButtons(job) {
  */
 export function rowsByWorkflow(items, columns, rowOf) {
   return [...groupedBy(items, ({ job }) => job.workflow)].flatMap(([file, group]) => {
-    const name = report.workflows.find((workflow) => workflow.file === file)?.name;
-    const title = html("th", { colspan: columns },
-      workflowLink(file), name !== file && html("span", { class: "muted" }, name));
+    const events = report.workflows.find((workflow) => workflow.file === file)?.events.join(", ");
+    const title = html("th", { colspan: columns }, workflowLink(file), html("span", { class: "muted" }, `on ${events}`));
     return [html("tr", { class: "group" }, title), ...group.map(rowOf)];
   });
 }
@@ -52,7 +51,7 @@ export function rowsByWorkflow(items, columns, rowOf) {
 export function eventsView() {
   const labels = [...new Set(report.jobs.flatMap((job) => job.labels.map(({ label }) => label)))].sort();
   const headings = ["Job", ...report.events, ...(labels.length > 0 ? ["Pull request with a label"] : [])];
-  const entries = report.jobs.map((job) => {
+  const entries = report.jobs.filter((job) => !runsThroughCallers(job)).map((job) => {
     const cells = job.cells.map((cell, index) => answerButton(job, report.events[index], cell));
     return { job, row: tableRow(job.id, labels.length > 0 ? [...cells, labelButtons(job)] : cells) };
   });
@@ -72,7 +71,7 @@ export function eventsView() {
     fill(result, {}, shown.length > 0 ? table : emptyNotice("No job matches."));
     return `${shown.length} of ${counted(entries.length, "job")}`;
   });
-  const lead = "Whether each event starts a job. Select an answer for its reasons. " +
-    "A label is listed where it changes the answer for a pull request.";
+  const lead = "Select an answer for its reasons. A label is listed where it makes a difference, " +
+    "and a call of another workflow is one job.";
   return { content: [...heading("What runs when", lead), filters, result] };
 }

@@ -50,7 +50,7 @@ const searchedText = ({ rule, file, message, help, subjects, evidence }) =>
 /** @returns {import("./dom.js").View} */
 export function findingsView() {
   const intro = heading("Findings",
-    `GitHub refuses a file with an error. A warning is worth fixing, and a note may be deliberate. ${report.history}`);
+    `An error stops a workflow, a warning is worth fixing, and a note may be deliberate. ${report.history}`);
   if (report.findings.length === 0) return { content: [...intro, emptyNotice("No findings.")] };
 
   const entries = [...report.findings]

@@ -1,4 +1,4 @@
-import { report } from "./data.js";
+import { report, runsThroughCallers } from "./data.js";
 import { address, controls, counted, emptyNotice, fill, frequencyNames, heading, html, selectOf } from "./dom.js";
 import { shortPath, signs, workflowLink } from "./dom.js";
 
@@ -83,7 +83,8 @@ function jobBox(job, at, starts) {
 function jobGraph({ file, jobs }, event) {
   if (jobs.length === 0) return emptyNotice("No job could be read.");
   const pointOf = layOut(jobs);
-  const answers = new Map(report.jobs.filter((job) => job.workflow === file).map((job) => [job.id, job.cells[event].starts]));
+  const own = report.jobs.filter((job) => job.workflow === file && !runsThroughCallers(job));
+  const answers = new Map(own.map((job) => [job.id, job.cells[event].starts]));
   const width = Math.max(...jobs.map(({ id }) => pointOf(id).x)) + box.width + 2;
   const height = Math.max(...jobs.map(({ id }) => pointOf(id).y)) + box.height + 2;
   const picture = fill(svg("svg", {}), { width, height, viewBox: `-1 -1 ${width} ${height}`, role: "group", "aria-label": "Jobs" },
@@ -99,7 +100,7 @@ function workflowFacts({ file, events, follows, runnable }) {
     files.flatMap((each, index) => [index ? ", " : ` ${title} `, workflowLink(each), index === files.length - 1 && "."]);
   const filesWhere = (/** @type {(other: Workflow) => boolean} */ test) => report.workflows.filter(test).map((other) => other.file);
   return html("p", {},
-    runnable ? `Starts on ${events.join(", ")}.` : "GitHub refuses this workflow, or one that it calls.",
+    runnable ? `Listens to ${events.join(", ")}.` : "GitHub refuses this workflow, or one that it calls.",
     links("Called by", filesWhere(({ jobs }) => jobs.some(({ calls }) => calls === file))),
     links("Follows", follows),
     links("Followed by", filesWhere((other) => other.follows.includes(file))));

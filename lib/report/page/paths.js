@@ -1,4 +1,4 @@
-import { placesAt, report } from "./data.js";
+import { placesAt, report, runsThroughCallers } from "./data.js";
 import { address, badge, controls, counted, disclosure, emptyNotice, fill, heading, html, placeList } from "./dom.js";
 import { searchBox, tableOf, tableRow } from "./dom.js";
 import { rowsByWorkflow } from "./events.js";
@@ -32,7 +32,7 @@ function tallyJobs(files) {
       tally.missed += Number(missed);
     }
   }
-  return tallies;
+  return tallies.filter(({ job }) => !runsThroughCallers(job));
 }
 
 /** @type {(tally: Tally, total: number) => HTMLElement} */
@@ -56,8 +56,8 @@ function tallyTable(title, tallies, total) {
   if (tallies.length === 0) return [];
   const rows = rowsByWorkflow(tallies, 3, (tally) => {
     const labels = tally.starts === total ? [] : tally.job.labels.filter(({ cell }) => cell.starts === "always");
-    const remedy = labels.length > 0 && ` · the label ${labels.map(({ label }) => label).join(" or ")} does`;
-    const starts = [startBadge(tally, total), remedy && html("span", { class: "muted" }, remedy)];
+    const remedy = labels.length > 0 && `always with the label ${labels.map(({ label }) => label).join(" or ")}`;
+    const starts = [startBadge(tally, total), remedy && html("div", { class: "muted small" }, remedy)];
     return tableRow(tally.job.id, [useCell(tally, total), starts]);
   });
   const table = tableOf(["Job", "Use", "A change starts it"], rows);
@@ -69,17 +69,19 @@ function tallyTable(title, tallies, total) {
 function pathAnswer(path, files) {
   const tallies = tallyJobs(files);
   const users = tallies.filter(({ used }) => used > 0);
+  const doubtful = tallies.filter(({ starts, may }) => starts === 0 && may > 0).length;
   const started = tallies.filter(({ starts }) => starts > 0).length;
   const labels = [...new Set(files.flatMap(([, effect]) => report.paths.effects[effect].labels))].sort();
   const usage = users.length > 0 ? `Used by ${counted(users.length, "job")}.` : "No job was found that uses it.";
   const effect = files.length === 1 ? "Changing it starts" : `Changes to its ${counted(files.length, "file")} can start`;
   return [
     html("h3", { class: "mono" }, path || "The whole repository"),
-    html("p", { role: "status" }, `${usage} ${effect} ${counted(started, "job")}.`,
+    html("p", { role: "status" }, `${usage} ${effect} ${counted(started, "job")}`,
+      doubtful > 0 ? `, and perhaps ${doubtful} more.` : ".",
       labels.length > 0 && ` Labels added automatically: ${labels.join(", ")}.`),
-    ...tallyTable("Use it, but a change may not start them", users.filter(({ missed }) => missed > 0), files.length),
+    ...tallyTable("Jobs that use it, and that a change can miss", users.filter(({ missed }) => missed > 0), files.length),
     ...tallyTable("Other jobs that use it", users.filter(({ missed }) => missed === 0), files.length),
-    ...tallyTable("Start, with no use found", tallies.filter((each) => !each.used && each.starts + each.may > 0), files.length),
+    ...tallyTable("Other jobs that start", tallies.filter((each) => !each.used && each.starts + each.may > 0), files.length),
   ];
 }
 
@@ -113,6 +115,7 @@ export function pathsView() {
     fill(listing, {}, items, more > 0 && html("li", {}, html("span", {}, `and ${more} more; type to narrow`)));
     listing.hidden = links.length === 0;
     const active = listing.querySelector("[aria-current]") ?? listing.querySelector("a");
+    listing.scrollTop = active instanceof HTMLElement ? active.offsetTop - listing.clientHeight / 2 : 0;
     if (hadFocus && active instanceof HTMLElement) active.focus();
   };
 
