@@ -36,7 +36,7 @@ std::string inferred_repository(const JobGraph& graph) {
     }
   }
   // When no workflow compares the name with anything, any name will do.
-  return most_named(names, most_named(owners, "owner") + "/repository");
+  return most_named(names, most_named(owners, "owner") + made_up_name);
 }
 
 std::string inferred_default_branch(const JobGraph& graph) {

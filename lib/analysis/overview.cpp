@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/analysis.h"
+#include "analysis/inference.h"
 #include "pins/retirements.h"
 
 namespace willrun {
@@ -35,7 +36,8 @@ std::vector<PinOverview> pin_overviews(const Analysis& repo) {
 }  // namespace
 
 Overview make_overview(const Analysis& repo) {
-  Overview overview{.repository = repo.settings().repository,
+  const std::string& name = repo.settings().repository;
+  Overview overview{.repository = name.ends_with(made_up_name) ? "" : name,
                     .default_branch = repo.settings().default_branch,
                     .diagram = make_diagram(repo.graph()),
                     .paths = make_path_index(repo),

@@ -31,6 +31,7 @@ struct PinOverview {
 
 /// All that the report shows of a repository besides its findings.
 struct Overview {
+  /// Empty when it is not known.
   std::string repository;
   std::string default_branch;
   Diagram diagram;
