@@ -9,10 +9,10 @@ namespace willrun::rules {
 
 std::span<const Rule* const> all() {
   static constexpr std::array rules{
-      &missing_path,        &dead_path,      &ineffective_filter, &missing_script,
-      &orphan_script,       &stale_pin,      &pin_conflict,       &unverified_download,
-      &label_only_job,      &label_wiring,   &job_never_runs,     &constant_condition,
-      &undefined_reference, &required_check, &invalid_workflow,   &unused_suppression,
+      &missing_path,        &no_path_filter, &dead_path,        &ineffective_filter,  &missing_script,
+      &orphan_script,       &stale_pin,      &pin_conflict,     &unverified_download, &label_only_job,
+      &label_wiring,        &sibling_drift,  &missing_shard,    &job_never_runs,      &constant_condition,
+      &undefined_reference, &required_check, &invalid_workflow, &unused_suppression,
   };
   return rules;
 }

@@ -7,6 +7,7 @@
 namespace willrun::rules {
 
 extern const Rule missing_path;
+extern const Rule no_path_filter;
 extern const Rule dead_path;
 extern const Rule ineffective_filter;
 extern const Rule missing_script;
@@ -16,6 +17,8 @@ extern const Rule pin_conflict;
 extern const Rule unverified_download;
 extern const Rule label_only_job;
 extern const Rule label_wiring;
+extern const Rule sibling_drift;
+extern const Rule missing_shard;
 extern const Rule job_never_runs;
 extern const Rule constant_condition;
 extern const Rule undefined_reference;
