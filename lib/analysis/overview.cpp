@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/analysis.h"
+#include "analysis/families.h"
 #include "analysis/inference.h"
 #include "pins/retirements.h"
 
@@ -43,6 +44,9 @@ Overview make_overview(const Analysis& repo) {
                     .paths = make_path_index(repo),
                     .pins = pin_overviews(repo)};
   overview.events = make_event_table(repo, overview.paths);
+  for (const Family& family : find_families(repo)) {
+    overview.families.push_back({family.name, family.bond, family_table(family)});
+  }
   return overview;
 }
 

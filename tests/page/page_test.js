@@ -140,7 +140,9 @@ describe("the audit of a repository with odd names", () => {
     assert.ok(await page.getByText("No tracked file has this name.").isVisible());
   });
 
-  it("shows pins and what was not analyzed", async () => {
+  it("shows families, pins and what was not analyzed", async () => {
+    await open("Siblings");
+    await jobRow("test-backend-npu.yml").waitFor();
     await open("Pins");
     assert.match(await jobRow("torch").filter({ hasText: "dev20260102" }).innerText(), /100 days old/);
     await open("Not analyzed");
