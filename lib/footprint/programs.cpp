@@ -129,7 +129,9 @@ bool launch(Recorder& recorder, const Call& call, std::string_view program) {
         launched.directory = path::join(call.directory, *directory);
       run_in_shell(recorder, launched);
       return true;
-    } else if (!(after_subcommand = is_listed(word, row->subcommands))) {
+    } else if (is_listed(word, row->subcommands)) {
+      after_subcommand = true;
+    } else {
       break;
     }
   }

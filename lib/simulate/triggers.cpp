@@ -105,10 +105,9 @@ Verdict admits(const Filter& filter, std::string_view name) {
 }
 
 const Pattern* deciding_pattern(std::span<const Pattern> patterns, std::string_view name) {
-  for (auto pattern = patterns.rbegin(); pattern != patterns.rend(); ++pattern) {
-    if (pattern->glob.matches(name) != Verdict::no) return &*pattern;
-  }
-  return nullptr;
+  const auto matches = [&](const Pattern& pattern) { return pattern.glob.matches(name) != Verdict::no; };
+  const auto last = std::find_if(patterns.rbegin(), patterns.rend(), matches);
+  return last == patterns.rend() ? nullptr : &*last;
 }
 
 bool takes_action(const Trigger& trigger, std::string_view action) {
