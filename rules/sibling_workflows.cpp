@@ -36,12 +36,16 @@ std::vector<Shortfall> shortfalls_of(const Family& family, const Member& member)
   return found;
 }
 
+bool most_run_on(const Family& family, std::size_t column) {
+  const auto running = std::ranges::count_if(family.members, [&](auto& one) { return one.outcomes[column].runs(); });
+  return running * 2 > std::ssize(family.members);
+}
+
 /// Whether it runs on something that most of its peers do not, and so has a purpose of its own.
 bool has_own_occasion(const Family& family, const Member& member) {
   for (std::size_t column = 0; column < family.probes.size(); ++column) {
     if (!member.outcomes[column].runs() || is_change_probe(family.probes[column])) continue;
-    const auto running = std::ranges::count_if(family.members, [&](auto& one) { return one.outcomes[column].runs(); });
-    if (static_cast<std::size_t>(running) * 2 <= family.members.size()) return true;
+    if (!most_run_on(family, column)) return true;
   }
   return false;
 }
@@ -65,6 +69,16 @@ bool has_considered(const Filter& filter, const std::string& entry) {
          });
 }
 
+/// Whether the filter aims at a line of branches or tags that the family is not about. A plain name may just be stale.
+bool aims_elsewhere(const Family& family, const Filter& filter) {
+  const auto is_usual = [&](const Pattern& pattern) {
+    const auto probe = std::ranges::find(family.probes, pattern.text, &Probe::entry);
+    return probe != family.probes.end() && most_run_on(family, static_cast<std::size_t>(probe - family.probes.begin()));
+  };
+  return std::ranges::none_of(filter.patterns,
+                              [&](const Pattern& one) { return one.glob.is_literal() || is_usual(one); });
+}
+
 Severity severity_of(const Family& family, const Member& member, const std::vector<Shortfall>& all,
                      const Shortfall& shortfall) {
   const Probe& probe = family.probes[shortfall.column];
@@ -74,6 +88,7 @@ Severity severity_of(const Family& family, const Member& member, const std::vect
   if (is_change_probe(probe) && probe.kind != Probe::Kind::own_directory) return Severity::note;
   if (!probe.entry.empty() && is_remarked_on(*member.workflow, probe.entry)) return Severity::note;
   if (outcome.filter && has_considered(*outcome.filter, probe.entry)) return Severity::note;
+  if (outcome.filter && aims_elsewhere(family, *outcome.filter)) return Severity::note;
   if (outcome.filter && shortfall.peers >= 3) return Severity::warning;
   const bool differs_only_here = std::ranges::all_of(
       all, [&](const Shortfall& other) { return member.outcomes[other.column].reason == outcome.reason; });

@@ -69,9 +69,10 @@ void find_own_directories(const Tree& tree, std::vector<Family>& families) {
     for (std::size_t row = 0; parent && row < names[index].size(); ++row) {
       Member& member = families[index].members[row];
       for (const std::string_view folder : by_name.at(names[index][row])) {
-        // A vendor's folder may stand between, as in backends/vendor/name.
+        // A vendor's folder may stand between, as in backends/vendor/name, but not another member's.
         const bool is_child = path::parent(folder) == *parent;
-        const bool is_grandchild = !parent->empty() && path::parent(path::parent(folder)) == *parent;
+        const bool is_grandchild = !parent->empty() && path::parent(path::parent(folder)) == *parent &&
+                                   !has(names[index], path::name(path::parent(folder)));
         if (is_child || (is_grandchild && member.directory.empty())) member.directory = folder;
       }
       if (!member.directory.empty()) member.directory_file = typical_file(tree.under(member.directory));
