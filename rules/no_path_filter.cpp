@@ -90,7 +90,7 @@ void check_ungated_member(const Analysis& repo, const Family& family, const Memb
 }
 
 void check_ungated_workflows(const Analysis& repo, Findings& out) {
-  for (const Family& family : find_families(repo)) {
+  for (const Family& family : repo.families()) {
     for (const Member& member : family.members) check_ungated_member(repo, family, member, out);
   }
 }

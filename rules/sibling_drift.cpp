@@ -31,7 +31,7 @@ Finding merge_differences(Findings differences) {
 
 void check_sibling_drift(const Analysis& repo, Findings& out) {
   Findings differences;
-  for (const Family& family : find_families(repo)) {
+  for (const Family& family : repo.families()) {
     check_family_probes(family, differences);
     check_family_versions(family, differences);
   }

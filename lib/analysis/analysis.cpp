@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/families.h"
 #include "analysis/inference.h"
 #include "analysis/omissions.h"
 #include "pins/pins.h"
@@ -26,6 +27,10 @@ const pins::Inventory& Analysis::pins() const {
     for (const JobReach* job : reach_->jobs()) jobs.push_back({job->job.job, job->may_run ? &job->footprint : nullptr});
     return std::make_unique<const pins::Inventory>(pins::collect(*simulator_, *footprints_, jobs));
   });
+}
+
+const std::vector<Family>& Analysis::families() const {
+  return *families_.get([&] { return std::make_unique<const std::vector<Family>>(find_families(*this)); });
 }
 
 std::vector<Evidence> Analysis::unknowns() const {

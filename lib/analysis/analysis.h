@@ -13,6 +13,7 @@ namespace willrun {
 class Footprints;
 class Reach;
 class Simulator;
+struct Family;
 struct Omission;
 
 namespace pins {
@@ -40,6 +41,8 @@ class Analysis {
   const Footprints& footprints() const { return *footprints_; }
   const Reach& reach() const { return *reach_; }
   const pins::Inventory& pins() const;
+  /// Sibling workflows, and how each fares with the same events.
+  const std::vector<Family>& families() const;
 
   /// The files that gated jobs use and their gates leave out.
   const std::vector<Omission>& omissions() const;
@@ -55,6 +58,7 @@ class Analysis {
   std::unique_ptr<const Reach> reach_;
   Lazy<std::unique_ptr<const std::vector<Omission>>> omissions_;
   Lazy<std::unique_ptr<const pins::Inventory>> pins_;
+  Lazy<std::unique_ptr<const std::vector<Family>>> families_;
 };
 
 }  // namespace willrun

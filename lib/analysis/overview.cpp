@@ -44,7 +44,7 @@ Overview make_overview(const Analysis& repo) {
                     .paths = make_path_index(repo),
                     .pins = pin_overviews(repo)};
   overview.events = make_event_table(repo, overview.paths);
-  for (const Family& family : find_families(repo)) {
+  for (const Family& family : repo.families()) {
     overview.families.push_back({family.name, family.bond, family_table(family)});
   }
   return overview;

@@ -58,7 +58,7 @@ Value ref_type(const Occasion& on) {
 Value repository(const Occasion& on) { return text_value(on.settings.repository); }
 Value owner(const Occasion& on) { return text_value(before(on.settings.repository, '/')); }
 Value repository_name(const Occasion& on) { return text_value(after(on.settings.repository, '/')); }
-Value head_owner(const Occasion& on) { return on.event.fork ? text_value("fork-owner") : owner(on); }
+Value head_owner(const Occasion& on) { return on.event.fork ? text_value(fork_owner) : owner(on); }
 Value number(const Occasion& on) { return on.event.general ? unknown_object() : Value::number(Event::number); }
 
 Value head_repository(const Occasion& on) {

@@ -10,6 +10,9 @@ namespace willrun {
 /// Where the runner's workspace lies in the file system that scripts see.
 constexpr std::string_view workspace_directory = "/github/workspace";
 
+/// Stands in for whoever owns the fork that a pull request comes from.
+constexpr std::string_view fork_owner = "fork-owner";
+
 /// Stand-ins for commit names. They differ where the real ones would, which is all that workflows ask of them.
 constexpr std::string_view head_commit = "1111111111111111111111111111111111111111";
 constexpr std::string_view merge_commit = "2222222222222222222222222222222222222222";

@@ -28,6 +28,7 @@ std::string described(const Read& read) {
   const std::string_view start = known_prefix(value.characters());
   if (!value.is_known() && !start.empty()) return fmt::format("`{}` starts with '{}'", name, abbreviated(start, 60));
   if (!value.is_known()) return fmt::format("`{}` is unknown", name);
+  if (before(value.text(), '/') == fork_owner) return fmt::format("`{}` names the fork", name);
   if (value.kind() == Value::Kind::null) return fmt::format("`{}` is not set", name);
   if (value.kind() == Value::Kind::string) return fmt::format("`{}` is '{}'", name, abbreviated(value.text(), 60));
   return fmt::format("`{}` is {}", name, abbreviated(expr::to_json(value), 60));

@@ -195,7 +195,7 @@ class StepRunner {
     const std::string repository = evaluate_text(with["repository"], scope);
     const std::string_view own_name = after(simulator_.settings().repository, '/');
     const bool ours = repository.empty() || equal_ignoring_case(repository, simulator_.settings().repository) ||
-                      repository == fmt::format("fork-owner/{}", own_name);
+                      repository == fmt::format("{}/{}", fork_owner, own_name);
     if (!ours && is_known(repository)) return Workspace::Content::foreign;
     // Reading a computed ref would tie the result to the event, and such a ref is nearly always the one under test.
     const Field& ref = with["ref"];

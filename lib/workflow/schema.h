@@ -47,7 +47,7 @@ struct EventKeys {
 };
 
 /// Any other event takes only `types`.
-constexpr std::array event_keys{
+inline constexpr std::array event_keys{
     EventKeys{"push", "branches branches-ignore tags tags-ignore paths paths-ignore"},
     EventKeys{"pull_request", "types branches branches-ignore paths paths-ignore"},
     EventKeys{"pull_request_target", "types branches branches-ignore paths paths-ignore"},
