@@ -282,7 +282,7 @@ TEST_CASE_METHOD(GpuProject, "a mistake gets one line and status 2", "[cli]") {
       {{"chek"}, "unknown command `chek`; did you mean `check`?"},
       {{"check", "--formt=json"}, "did you mean `--format`?"},
       {{"--rev", "HEAD", "check"}, "go after its name"},
-      {{"check", "--format", "xml"}, "unknown format `xml`; choose `text` or `json`"},
+      {{"check", "--format", "xml"}, "unknown format `xml`; choose `text`, `json`, `github`, `sarif` or `lintrunner`"},
       {{"check", "--format"}, "--format"},
       {{"check", "--rule", "mising-path"}, "did you mean `missing-path`?"},
       {{"check", "--fail-on", "warn"}, "unknown level `warn`"},

@@ -180,7 +180,7 @@ TEST_CASE("ineffective-filter finds exclusions that exclude nothing", "[rules]")
 TEST_CASE("missing-script spares files that may be made or fetched", "[rules]") {
   const auto [command, expected] = GENERATE(table<std::string, Lines>({
       {"bash ci/gone.sh", {"gpu.yml:10: warning: ci/gone.sh"}},
-      {"if [ -f ci/gone.sh ]; then bash ci/gone.sh; fi", {}},
+      {"if [ -f ci/gone.sh ]; then bash ci/gone.sh; fi", {"gpu.yml:10: note: ci/gone.sh"}},
       {"curl -o ci/gone.sh $URL; bash ci/gone.sh", {}},
       {"echo true > ci/gone.sh; bash ci/gone.sh", {}},
       {"source ci/local.env.sh", {}},
