@@ -32,6 +32,10 @@ Evidence last_link(const JobReach& job, const FileUse& use, std::string_view res
   return {link.span, fmt::format("`{}` {}{}", job.job.job->id, link.text, rest)};
 }
 
+bool runs_on_hosted_runner(const Job& job) {
+  return is_listed(before(job.runs_on.text(), '-'), "ubuntu windows macos");
+}
+
 bool explains_its_triggers(const Workflow& workflow) {
   int first = workflow.on.line();
   while (first > 1 && workflow.file->line_text(first - 1).starts_with('#')) --first;
@@ -79,8 +83,10 @@ class LabelAudit {
       need.evidence.text += ", and a comment says that this is meant";
       return need;
     }
+    // Scarce machines are not worth starting for an edit to a launcher; they are for a test that nothing else runs.
+    const bool only_tests = !runs_on_hosted_runner(*job.job.job);
     for (const FileUse& use : route.footprint.uses) {
-      if (!is_own_file(use) || !route.always) continue;
+      if (!is_own_file(use) || !route.always || (only_tests && use.kind != UseKind::tests)) continue;
       const auto files = use.files(repo_.tree());
       const std::string& file = use.is_directory() && !files.empty() ? files.front()->path : use.path;
       Simulation simulation(repo_.simulator(), ordinary_pull_request().changing({{file}}));
@@ -215,7 +221,7 @@ Finding describe_needs(const Analysis& repo, const Workflow& workflow, const std
                                 one ? "runs" : "run", label, one ? "its" : "their");
   finding.evidence.push_back({workflow.on, later_runs(repo, needs)});
   finding.help = fmt::format(
-      "no job was found that exercises {} on an unlabelled pull request; add {} to {}, or have .github/labeler.yml add "
+      "no job was found that exercises {} on an unlabelled pull request; add {} to {}, or have a labeler add "
       "{} for {}",
       quoted_list(files, 6), files.size() == 1 ? "it" : "them",
       has_filter ? "the filter" : "a `pull_request` trigger's `paths`", label, files.size() == 1 ? "it" : "them");
@@ -242,7 +248,8 @@ const Rule label_only_job{
         "A warning for two shapes: a workflow that only a ciflow label starts before merging, and a job whose "
         "tests or entry script lie outside the path filter of a tier such as `trunk.yml`. Both are notes when a "
         "job that does start runs the same files, or a labeler adds the label for them. The first is also a note "
-        "when a comment above `on:` says that it is meant.\n\n"
+        "when a comment above `on:` says that it is meant, or when the job runs on the project's own machines and "
+        "only its scripts, not its tests, go unexercised.\n\n"
         "Notes also cover a job that needs an ordinary opt-in label, a job that only forks skip, and a job whose "
         "`if:` asks for files that the workflow's `paths` never lets through.",
     .why =

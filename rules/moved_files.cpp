@@ -27,7 +27,7 @@ std::optional<std::string> same_name_elsewhere(const Tree& tree, std::string_vie
   const auto best = std::ranges::max_element(places, {}, closeness);
   if (best == places.end() || std::ranges::count(places, closeness(*best), closeness) > 1) return std::nullopt;
   // Folders such as `templates` recur, so only a file is known by its name alone.
-  const bool related = closeness(*best) > 1 || !path::extension(name).empty();
+  const bool related = (closeness(*best) > 1 && tree.under(*best).size() > 1) || !path::extension(name).empty();
   return related ? std::optional<std::string>(*best) : std::nullopt;
 }
 

@@ -56,9 +56,25 @@ bool is_said_to_be_narrow(const Trigger& trigger) {
   return comment_says_narrow(*trigger.span.file, trigger.span.line(), last);
 }
 
+bool only_tests_its_schedule(const Workflow& workflow, const Trigger& trigger) {
+  const std::vector<Pattern>& patterns = trigger.paths->patterns;
+  return workflow.trigger("schedule") && !trigger.paths->ignores && patterns.size() == 1 &&
+         patterns.front().text == workflow.path();
+}
+
+/// An action that many workflows use is tried by whichever of them its author picks.
+bool is_common_action(const Analysis& repo, const std::string& file) {
+  constexpr std::size_t most_workflows = 4;
+  if (path::stem(file) != "action") return false;
+  std::vector<const Workflow*> workflows;
+  for (const JobUse& user : repo.reach().users(file)) add_unique(workflows, user.job->job.workflow);
+  return workflows.size() > most_workflows;
+}
+
 bool looks_at_changed_files(const Job& job) {
   return std::ranges::any_of(job.steps, [](const Step& step) {
-    return is_change_detector(step) || (contains(step.run.text(), "diff") && contains(step.run.text(), "--name-only"));
+    return is_change_detector(step) || (step.uses && contains(step.uses->repository, "changed-files")) ||
+           (contains(step.run.text(), "diff") && contains(step.run.text(), "--name-only"));
   });
 }
 
@@ -84,6 +100,7 @@ std::optional<std::string> reason_in_use(const Tree& tree, const FileUse& use, c
   if (use.through_script && use.kind != UseKind::tests && (use.implied || !use.interpreted)) {
     return "it is reached only through a script";
   }
+  if (use.implied && use.evidence().size() > 2) return "a tool reads it, deep in a called workflow or action";
   if (use.implied && !decides_dependencies(tree, use.path)) return "the job may need only a small part of it";
   if (use.implied && !watches_folder(tree, gate, path::parent(use.path)))
     return "the gate takes no other file of that project";
@@ -104,6 +121,9 @@ std::optional<std::string> reason_in_gate(const Analysis& repo, const Omission& 
     };
     if (!tests.empty() && std::ranges::all_of(tests, is_extension)) return "the job is for one type of file";
   }
+  if (trigger && only_tests_its_schedule(*omission.job->job.workflow, *trigger)) {
+    return "the workflow runs on a schedule, and on pull requests only to test edits to itself";
+  }
   if (trigger && is_said_to_be_narrow(*trigger)) return "a comment says that the filter is meant to be narrow";
   return std::nullopt;
 }
@@ -121,6 +141,9 @@ std::optional<std::string> reason_in_job(const Omission& omission) {
 std::optional<std::string> reason_for_note(const Analysis& repo, const Omission& omission) {
   if (omission.is_for_push()) return "a filter on pushes may be narrow on purpose";
   if (auto reason = reason_in_coverage(omission)) return reason;
+  if (omission.coverage.job && is_common_action(repo, omission.file)) {
+    return fmt::format("many workflows use it, and {} covers a part", job_phrase(omission.coverage.job->job));
+  }
   if (auto reason = reason_in_gate(repo, omission)) return reason;
   if (auto reason = reason_in_use(repo.tree(), *omission.use, omission.gates.front())) return reason;
   return reason_in_job(omission);

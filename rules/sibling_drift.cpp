@@ -14,18 +14,16 @@ namespace {
 Finding merge_differences(Findings differences) {
   Finding merged = std::move(differences.front());
   Strings helps{merged.help};
-  Strings identities{merged.identity};
   for (Finding& other : std::span(differences).subspan(1)) {
     merged.evidence.push_back({other.span, std::move(other.message)});
     add_all_unique(merged.subjects, other.subjects);
     add_unique(helps, std::move(other.help));
-    identities.push_back(std::move(other.identity));
   }
   if (differences.size() > 1)
     merged.message += fmt::format(" (and {})", counted(differences.size() - 1, "more difference"));
-  sort_unique(identities);
   merged.help = join(helps, "; ");
-  merged.identity = join(identities, ", ");
+  // Mending one of several differences must not make the rest look new.
+  merged.identity = name_of(merged.severity);
   return merged;
 }
 

@@ -86,9 +86,11 @@ void check_retirements(const Analysis& repo, std::span<const Pin> named, Finding
   if (retired.empty()) return;
   const Retired& worst = *std::ranges::max_element(
       retired, {}, [](const Retired& each) { return std::pair(each.severity, each.retirement.urgency); });
+  // Milder places are listed too, unless they only have a milder fault.
   std::vector<const Pin*> places;
   for (const Retired& each : retired) {
-    if (each.severity == worst.severity) places.push_back(each.pin);
+    if (each.severity == worst.severity || each.retirement.urgency >= Retirement::Urgency::unsupported)
+      places.push_back(each.pin);
   }
   const auto& [urgency, fate, advice, source] = worst.retirement;
   const std::string elsewhere = places.size() > 1 ? fmt::format(" (1 of {} places)", places.size()) : "";

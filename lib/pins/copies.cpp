@@ -93,7 +93,7 @@ std::vector<Evidence> evidence_of(std::span<const Pin* const> pins) {
                                                pin->reached ? "" : " (no job found that uses it)")});
     if (!pin->use) continue;
     const bool fetched = pin->kind != Kind::runner && pin->kind != Kind::runtime && pin->kind != Kind::image;
-    evidence.push_back({pin->use, fmt::format("{} `{}`", fetched ? "fetches" : "uses", shown)});
+    add_unique(evidence, Evidence{pin->use, fmt::format("{} `{}`", fetched ? "fetches" : "uses", shown)});
   }
   return evidence;
 }

@@ -59,12 +59,11 @@ class RowContext : public UnknownContext {
   const expr::Value& row_;
 };
 
-Span find_scalar(const Field& field, std::string_view text) {
-  if (field.text() == text) return field.span();
+void find_scalars(const Field& field, std::string_view text, std::vector<Span>& spans) {
+  if (field.text() == text) add_unique(spans, field.span());
   for (const Field& child : field.children) {
-    if (const Span span = child.name() == "exclude" ? Span{} : find_scalar(child, text)) return span;
+    if (child.name() != "exclude") find_scalars(child, text, spans);
   }
-  return {};
 }
 
 bool is_switched_off(const Condition& condition) {
@@ -198,11 +197,12 @@ class WorkflowScan {
     }
     std::vector<WrittenValue> found;
     for (const std::string& text : texts) {
-      Span span;
+      std::vector<Span> spans;
       for (const Field* place : {&owner.job->strategy, &owner.job->env, &owner.workflow->env}) {
-        if (!span) span = find_scalar(*place, text);
+        if (spans.empty()) find_scalars(*place, text, spans);
       }
-      found.push_back({text, span ? span : field.span(), texts.size() > 1});
+      if (spans.empty()) spans.push_back(field.span());
+      for (const Span span : spans) found.push_back({text, span, texts.size() > 1});
     }
     return found;
   }

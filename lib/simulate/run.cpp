@@ -66,11 +66,13 @@ Decision Run::decide(const Job& job) {
   Decision decision;
   const Verdict ancestors = ancestors_succeeded(job);
   const bool implies_success = !job.condition.checks_status;
-  if (job.condition && !(implies_success && ancestors == Verdict::no)) {
+  const bool held_back = implies_success && ancestors == Verdict::no;
+  // GitHub does not look at the condition then. We do for a known change, since it may be a second gate to mend.
+  if (job.condition && (!held_back || event_.change)) {
     JobContext context(*this, job);
     const expr::Result result = expr::evaluate(job.condition.expression, context);
     decision.condition = result.error.empty() ? result.value.truthy() : Verdict::no;
-    decision.error = result.error;
+    if (!held_back) decision.error = result.error;
     decision.reads = context.reads();
   }
   decision.runs = implies_success ? both(ancestors, decision.condition) : decision.condition;
@@ -90,7 +92,8 @@ void Run::add_causes(const Job& job, Decision& decision) {
       if (decision.runs == Verdict::maybe) add_unknowns_of_result(*ancestor, decision.unknowns);
     }
   }
-  if (decision.condition != decision.runs) return;
+  const bool held_for_another_cause = decision.held_by && decision.runs == Verdict::no && decision.gates.empty();
+  if (decision.condition != decision.runs || held_for_another_cause) return;
   for (const Read& read : decision.reads) {
     const Gates& gates = read.result.gates;
     if (!gates.empty() && gates.front().kind == Gate::Kind::script &&

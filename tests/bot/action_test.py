@@ -15,7 +15,7 @@ BROKEN = {".github/workflows/new.yml": "on: push\njobs:\n  a: {runs-on: ubuntu-l
 
 class Action(PullRequestTest):
     def expand(self, text: str) -> str:
-        return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: self.context[match[1]], text)
+        return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: self.context[str(match[1])], text)
 
     def holds(self, condition: str) -> bool:
         """Only comparisons with a string, joined by &&."""

@@ -115,7 +115,8 @@ class Posting(PullRequestTest):
 
     def test_token_of_a_user_or_an_app_keeps_its_own_comment(self) -> None:
         self.api.add(BOT, f"{MARKER}\nanother author's")
-        for login, arguments in ("release-account", []), ("acme-ci[bot]", ["--author", "acme-ci[bot]"]):
+        authors: dict[str, list[str]] = {"release-account": [], "acme-ci[bot]": ["--author", "acme-ci[bot]"]}
+        for login, arguments in authors.items():
             self.api.login = login
             self.post(*arguments)
             self.post(*arguments)

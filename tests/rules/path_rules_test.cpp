@@ -96,6 +96,12 @@ TEST_CASE("missing-path warns of lock files, and notes what a tool reads in pass
         Lines{"gpu.yml:3: warning: Cargo.lock Cargo.toml", "gpu.yml:3: note: Makefile"});
 }
 
+TEST_CASE("missing-path notes a scheduled workflow that lists only itself", "[rules]") {
+  const std::string filter = "paths: [.github/workflows/gpu.yml]\n  schedule: [cron: 0 2 * * *]";
+  const MemoryTree tree{{gated_workflow, filtered_by(filter, "bash ci/run.sh")}, {"ci/run.sh", "make\n"}};
+  CHECK(lint(tree, rules::missing_path) == Lines{"gpu.yml:3: note: ci/run.sh"});
+}
+
 TEST_CASE("missing-path warns once when many gates leave out the same commands", "[rules]") {
   MemoryTree tree{{"ci/run.sh", "make\n"}};
   for (const char name : std::string_view("abcd")) {
@@ -135,6 +141,16 @@ TEST_CASE("missing-path mends the path filter and the job's gate together", "[ru
     tree.add(gated_workflow, start + detector + gated);
     CHECK(after_first_fix(tree, rules::missing_path) ==
           start + added + detector + "              - ci/run.sh\n" + gated);
+  }
+  SECTION("the conditions of a job and of the one that it needs") {
+    const std::string test = "contains(needs.changes.outputs.files, '.github/')";
+    const std::string added_test = "contains(needs.changes.outputs.files, 'ci/run.sh') || ";
+    const auto jobs = [](const std::string& condition) {
+      return job_running("build", "make", "needs: changes\nif: " + condition) +
+             job_running("gpu", "bash ci/run.sh", "needs: [changes, build]\nif: " + condition);
+    };
+    tree.add(gated_workflow, start + detector + jobs(test));
+    CHECK(after_first_fix(tree, rules::missing_path) == start + added + detector + jobs(added_test + test));
   }
   SECTION("a condition on the list of files") {
     const std::string test = "contains(needs.changes.outputs.files, '.github/')";
@@ -227,6 +243,15 @@ TEST_CASE("label-only-job takes a comment on the triggers as a decision", "[rule
                            job_running("gpu", "pytest gpu")},
       {"gpu/test_a.py", ""}};
   CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:2: note: gpu"});
+}
+
+TEST_CASE("label-only-job spares scarce machines an edit to their launcher", "[rules]") {
+  const auto [runner, severity] =
+      GENERATE(table<std::string, std::string>({{"ubuntu-latest", "warning"}, {"gpu-8x", "note"}}));
+  const std::string job = replace_all(job_running("gpu", "bash gpu/run.sh"), "ubuntu-latest", runner);
+  const MemoryTree tree{{gated_workflow, "on:\n  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" + job},
+                        {"gpu/run.sh", "make\n"}};
+  CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:1: " + severity + ": gpu"});
 }
 
 TEST_CASE("label-only-job notes opt-in labels and fork guards, but no opt-out label", "[rules]") {
