@@ -40,7 +40,7 @@ std::string respell_ends(const Tree& tree, const PathList& list, std::string pat
     pattern.erase(0, start.size());
   }
   if (tree.first_match(list.glob(pattern))) return pattern;
-  const std::string folder(without_suffix(without_suffix(without_suffix(pattern, "/*"), "/**"), "/"));
+  std::string folder(without_suffix(without_suffix(without_suffix(pattern, "/*"), "/**"), "/"));
   const Entry* entry = tree.find(folder);
   if (entry && entry->kind == EntryKind::submodule) {
     because("a submodule changes as one path, with nothing under it");

@@ -25,7 +25,7 @@ bool names_file_or_type(const Pattern& exclusion) {
   return !trim(path::name(without_prefix(exclusion.text, "!")), "*.").empty();
 }
 
-/// Whether a list takes any file in a folder, apart from CI's own. If not, the job only borrows the project there.
+/// Whether a list takes a fair part of a folder, apart from CI's own files. If not, the job only borrows the project.
 bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder) {
   const auto list = list_of(gate);
   if (!list) return true;
@@ -34,7 +34,9 @@ bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder)
         gate.trigger ? admits(*gate.trigger->paths, file.path) : gate.change_filter->matches({file.path});
     return taken == Verdict::yes && (folder.starts_with(".github") || !file.path.starts_with(".github/"));
   };
-  return std::ranges::any_of(tree.under(folder), is_watched);
+  constexpr std::ptrdiff_t one_in = 20;
+  const auto files = tree.under(folder);
+  return std::ranges::count_if(files, is_watched) * one_in >= std::ssize(files);
 }
 
 /// A lock file, or a manifest beside one, says what the job installs. Other files that a tool reads unasked, such as
@@ -62,9 +64,9 @@ bool only_tests_its_schedule(const Workflow& workflow, const Trigger& trigger) {
          patterns.front().text == workflow.path();
 }
 
-/// An action that many workflows use is tried by whichever of them its author picks.
-bool is_common_action(const Analysis& repo, const std::string& file) {
-  constexpr std::size_t most_workflows = 4;
+/// Starting every workflow that uses such an action, for each edit to it, is a decision about cost.
+bool is_common_action(const Analysis& repo, std::string_view file) {
+  constexpr std::size_t most_workflows = 3;
   if (path::stem(file) != "action") return false;
   std::vector<const Workflow*> workflows;
   for (const JobUse& user : repo.reach().users(file)) add_unique(workflows, user.job->job.workflow);
@@ -103,7 +105,7 @@ std::optional<std::string> reason_in_use(const Tree& tree, const FileUse& use, c
   if (use.implied && use.evidence().size() > 2) return "a tool reads it, deep in a called workflow or action";
   if (use.implied && !decides_dependencies(tree, use.path)) return "the job may need only a small part of it";
   if (use.implied && !watches_folder(tree, gate, path::parent(use.path)))
-    return "the gate takes no other file of that project";
+    return "the gate takes little else of that project";
   if (use.path.empty()) return "the tests are collected from the whole repository";
   return std::nullopt;
 }
@@ -141,11 +143,12 @@ std::optional<std::string> reason_in_job(const Omission& omission) {
 std::optional<std::string> reason_for_note(const Analysis& repo, const Omission& omission) {
   if (omission.is_for_push()) return "a filter on pushes may be narrow on purpose";
   if (auto reason = reason_in_coverage(omission)) return reason;
-  if (omission.coverage.job && is_common_action(repo, omission.file)) {
-    return fmt::format("many workflows use it, and {} covers a part", job_phrase(omission.coverage.job->job));
-  }
   if (auto reason = reason_in_gate(repo, omission)) return reason;
   if (auto reason = reason_in_use(repo.tree(), *omission.use, omission.gates.front())) return reason;
+  const auto is_in_common_action = [&](const Evidence& link) { return is_common_action(repo, link.span.path()); };
+  if (is_common_action(repo, omission.file) || std::ranges::any_of(omission.use->evidence(), is_in_common_action)) {
+    return "it belongs to an action that many workflows use";
+  }
   return reason_in_job(omission);
 }
 

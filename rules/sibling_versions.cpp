@@ -88,6 +88,7 @@ Finding odd_version(const Family& family, std::size_t odd, const std::string& na
 void check_family_versions(const Family& family, Findings& out) {
   if (family.members.size() < 3) return;
   std::vector<VersionUses> members;
+  members.reserve(family.members.size());
   for (const Member& member : family.members) members.push_back(versions_in(member));
   for (const auto& [name, first_use] : members.front()) {
     const std::optional<Strings> values = single_values(members, name);

@@ -14,6 +14,7 @@ using Folders = std::vector<std::string_view>;
 /// What a member's file name has that not all the others have, without separators.
 Strings component_names(const Family& family) {
   std::vector<Strings> words;
+  words.reserve(family.members.size());
   for (const Member& member : family.members) words.push_back(name_words(*member.workflow));
   Strings names;
   for (const Strings& own : words) {

@@ -146,6 +146,7 @@ class FamilySearch {
       }
     }
     std::vector<Kinship> found;
+    found.reserve(callers.size());
     for (auto& [callee, members] : callers) found.push_back({fmt::format("call `{}`", callee), std::move(members)});
     return found;
   }

@@ -83,7 +83,7 @@ class NameChecker {
     return parts.size() == node_->reference.path.size() ? std::string(parts[index]) : node_->reference.path[index];
   }
 
-  void report(std::size_t index, Evidence cause, const Strings& candidates, std::string help) {
+  void report(std::size_t index, Evidence cause, const Strings& candidates, const std::string& help) {
     // The search for a near name is quadratic, and nobody reads this many findings.
     constexpr std::size_t most_suggestions = 100;
     const std::string guess = found_.size() < most_suggestions ? did_you_mean(written(index), candidates) : "";
@@ -91,7 +91,7 @@ class NameChecker {
                       .name = written(index),
                       .reference = node_->reference.spelling,
                       .cause = std::move(cause),
-                      .help = guess.empty() ? std::move(help) : guess,
+                      .help = guess.empty() ? help : guess,
                       .job = job_,
                       .scalar = scalar_,
                       .has_fallback = has_fallback_,

@@ -102,6 +102,18 @@ TEST_CASE("missing-path notes a scheduled workflow that lists only itself", "[ru
   CHECK(lint(tree, rules::missing_path) == Lines{"gpu.yml:3: note: ci/run.sh"});
 }
 
+TEST_CASE("missing-path notes an action that many workflows use", "[rules]") {
+  const std::string steps = "      - uses: ./setup\n";
+  MemoryTree tree{{gated_workflow, with_own_filter("make") + steps},
+                  {"setup/action.yml", "runs: {using: composite, steps: []}"}};
+  const int others = GENERATE(2, 3);
+  for (int index = 0; index < others; ++index) {
+    tree.add(fmt::format(".github/workflows/{}.yml", index), "on: release\njobs:\n" + job_running("a", "make") + steps);
+  }
+  CHECK(lint(tree, rules::missing_path) ==
+        Lines{fmt::format("gpu.yml:3: {}: setup/action.yml", others == 2 ? "warning" : "note")});
+}
+
 TEST_CASE("missing-path warns once when many gates leave out the same commands", "[rules]") {
   MemoryTree tree{{"ci/run.sh", "make\n"}};
   for (const char name : std::string_view("abcd")) {

@@ -23,7 +23,7 @@ std::string wired_workflow(std::string_view on, std::string_view jobs) {
 
 Strings wiring_lint(const rules::Rule& rule, std::string_view on, std::string_view jobs) {
   const MemoryTree tree{{wired_path, wired_workflow(on, jobs)}};
-  REQUIRE(lint(tree, rules::invalid_workflow) == Strings{});
+  REQUIRE(lint(tree, rules::invalid_workflow).empty());
   return lint(tree, rule, {.repository = "acme/app", .default_branch = "main"});
 }
 

@@ -161,7 +161,7 @@ TEST_CASE("odd but accepted workflows get no complaint", "[workflow]") {
            workflow_with_job("snapshot: image\nconcurrency: {group: g, queue: max}\ncache-mode: read"),
            workflow_with_step("run: echo " + std::string(30'000, 'x')),
        }) {
-    CHECK(workflow_complaints(text) == Lines{});
+    CHECK(workflow_complaints(text).empty());
   }
 }
 
