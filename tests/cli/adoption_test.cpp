@@ -72,7 +72,7 @@ std::string documented(const std::string& name) {
   return text.str();
 }
 
-TEST_CASE("--fix and --diff change only the lines that they must", "[adopt]") {
+TEST_CASE("check --fix and --diff change only the lines that they must", "[adopt]") {
   const int style = GENERATE(0, 1, 2);
   const auto saved = [&](const std::string& text) {
     if (style == 1) return std::string(byte_order_mark) + replace_all(text, "\n", "\r\n");
@@ -104,7 +104,7 @@ TEST_CASE("--fix and --diff change only the lines that they must", "[adopt]") {
   CHECK(project.read(gated_file) == mended);
 }
 
-TEST_CASE("--fix keeps to what was asked for", "[adopt]") {
+TEST_CASE("check --fix keeps to what was asked for", "[adopt]") {
   const std::string broken = gated_workflow({"./src/**"}, both_scripts);
   const AdoptedProject project(broken);
   std::string expected = broken;
@@ -127,7 +127,7 @@ TEST_CASE("--fix keeps to what was asked for", "[adopt]") {
   CHECK(project.read(gated_file) == expected);
 }
 
-TEST_CASE("--fix declines an edit that brings a finding, and keeps the others", "[adopt]") {
+TEST_CASE("check --fix declines an edit that brings a finding, and keeps the others", "[adopt]") {
   // Once the exclusion works, the filter leaves out the job's script.
   const std::string harmful = gated_workflow({"tools/**", "src/**", "'!./tools/**'"}, {"bash tools/a.sh"});
   const AdoptedProject project(harmful);
@@ -289,7 +289,7 @@ TEST_CASE("The schema and the loader agree", "[adopt]") {
   }
 }
 
-TEST_CASE("--since compares subject by subject", "[adopt]") {
+TEST_CASE("check --since compares subject by subject", "[adopt]") {
   const std::string old = gated_workflow({}, {"bash tools/a.sh"});
   const AdoptedProject project(old);
   const Strings since{"--since", "HEAD", "--rule", "missing-path"};
@@ -329,7 +329,7 @@ TEST_CASE("--since compares subject by subject", "[adopt]") {
   CHECK(project.findings(since) == expected);
 }
 
-TEST_CASE("--since measures both sides on one day", "[adopt]") {
+TEST_CASE("check --since measures both sides on one day", "[adopt]") {
   const AdoptedProject project(gated_workflow({}, {"pip install torch==2.3.0.dev20240301"}));
   project.commit();
   CHECK(project.findings({"--rule", "stale-pin", "--rev", "HEAD"}).empty());

@@ -176,7 +176,7 @@ TEST_CASE("report writes one page, in which repository text is data", "[overview
   CHECK(contains(failed.errors, "No such file or directory"));
 }
 
-TEST_CASE("--history counts the commits that a gate would have missed", "[overview]") {
+TEST_CASE("check --history counts the commits that a gate would have missed", "[overview]") {
   const ScratchRepository folder;
   for (const char* name : {"a", "b"}) {
     folder.write(fmt::format(".github/workflows/{}.yml", name),
