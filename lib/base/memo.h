@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 #include <utility>
+#include <atomic>
 
 namespace willrun {
 
@@ -13,13 +14,17 @@ class Lazy {
  public:
   template <typename Compute>
   const T& get(Compute&& compute) const {
-    const std::lock_guard lock(mutex_);
-    if (!value_) value_.emplace(std::forward<Compute>(compute)());
+    if (!ready_.load(std::memory_order_acquire)) {
+      const std::lock_guard lock(mutex_);
+      if (!value_) value_.emplace(std::forward<Compute>(compute)());
+      ready_.store(true, std::memory_order_release);
+    }
     return *value_;
   }
 
  private:
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> ready_ = false;
   mutable std::optional<T> value_;
 };
 

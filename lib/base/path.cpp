@@ -4,9 +4,25 @@
 
 namespace willrun::path {
 
+namespace {
+
+/// Most paths are. This errs towards `false` for a name that starts with two dots.
+bool is_normal(std::string_view path) {
+  char previous = '/';
+  for (std::size_t at = path.starts_with('/') ? 1 : 0; at < path.size(); previous = path[at++]) {
+    if (previous != '/') continue;
+    if (path[at] == '/' || (path[at] == '.' && (at + 1 == path.size() || path[at + 1] == '.' || path[at + 1] == '/'))) return false;
+  }
+  return previous != '/';
+}
+
+}  // namespace
+
 std::string normalize(std::string_view path) {
+  if (is_normal(path)) return std::string(path);
   const bool absolute = path.starts_with('/');
   std::string result = absolute ? "/" : "";
+  result.reserve(path.size());
   for (; !path.empty(); path = after(path, '/')) {
     const std::string_view segment = before(path, '/');
     if (segment.empty() || segment == ".") continue;
@@ -22,7 +38,11 @@ std::string normalize(std::string_view path) {
 
 std::string join(std::string_view directory, std::string_view path) {
   if (directory.empty() || path.starts_with('/')) return normalize(path);
-  return normalize(std::string(directory).append("/").append(path));
+  std::string whole;
+  whole.reserve(directory.size() + 1 + path.size());
+  whole.append(directory).append(1, '/').append(path);
+  if (!is_normal(whole)) whole = normalize(whole);
+  return whole;
 }
 
 std::string_view parent(std::string_view path) {

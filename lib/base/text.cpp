@@ -12,36 +12,19 @@ constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c
 
 bool is_listed(std::string_view word, std::string_view words) {
   if (word.empty()) return false;
-  for (std::size_t at = 0; at + word.size() <= words.size(); ++at) {
-    // The first and last characters rule out nearly every place without a call.
+  for (std::size_t at = words.find(word[0]); at != words.npos; at = words.find(word[0], at + 1)) {
     const std::size_t end = at + word.size();
-    if (words[at] != word.front() || words[end - 1] != word.back()) continue;
+    if (end > words.size()) break;
     const bool whole = (at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ');
     if (whole && words.substr(at, word.size()) == word) return !contains(word, ' ');
   }
   return false;
 }
 
-std::string_view trim(std::string_view text, std::string_view characters) {
-  const auto first = text.find_first_not_of(characters);
-  if (first == text.npos) return text.substr(text.size());
-  return text.substr(first, text.find_last_not_of(characters) - first + 1);
-}
 
-std::string_view without_prefix(std::string_view text, std::string_view prefix) {
-  return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
-}
 
-std::string_view without_suffix(std::string_view text, std::string_view suffix) {
-  return text.ends_with(suffix) ? text.substr(0, text.size() - suffix.size()) : text;
-}
 
-std::string_view before(std::string_view text, char separator) { return text.substr(0, text.find(separator)); }
 
-std::string_view after(std::string_view text, char separator) {
-  const auto at = text.find(separator);
-  return text.substr(at == text.npos ? text.size() : at + 1);
-}
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
@@ -53,12 +36,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
+std::vector<std::string_view> split_words(std::string_view text, const CharacterSet& separators) {
   std::vector<std::string_view> words;
-  for (auto start = text.find_first_not_of(separators); start != text.npos;) {
-    const auto end = text.find_first_of(separators, start);
+  for (std::size_t start = separators.skip(text); start < text.size();) {
+    const std::size_t end = separators.find(text, start);
     words.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(separators, end);
+    start = separators.skip(text, end);
   }
   return words;
 }
@@ -67,6 +50,12 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   auto lines = split(text, '\n');
   if (lines.back().empty()) lines.pop_back();
   return lines;
+}
+
+std::size_t continued_line_end(std::string_view text, std::size_t start) {
+  std::size_t end = text.find('\n', start);
+  while (end != text.npos && end > start && text[end - 1] == '\\') end = text.find('\n', end + 1);
+  return std::min(end, text.size());
 }
 
 std::string join(const Strings& pieces, std::string_view separator) {
@@ -111,7 +100,18 @@ std::optional<long long> parse_integer(std::string_view text) {
 }
 
 std::size_t character_count(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; });
+  std::size_t count = 0;
+  int awaited = 0;
+  for (const unsigned char byte : utf8) {
+    // A continuation byte that continues nothing is a character of some older encoding.
+    if (std::countl_one(byte) == 1 && awaited > 0) {
+      --awaited;
+    } else {
+      awaited = std::countl_one(byte) - 1;
+      ++count;
+    }
+  }
+  return count;
 }
 
 }  // namespace willrun

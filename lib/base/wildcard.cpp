@@ -97,6 +97,9 @@ bool wildcard_match(std::string_view pattern, std::string_view text) {
       if (pattern.empty()) return true;
       after_star = pattern;
       retry_text = text;
+    } else if (!pattern.empty() && pattern[0] == text[0] && is_word_character(text[0])) {
+      pattern.remove_prefix(1);
+      text.remove_prefix(1);
     } else if (const auto character = first_character(text); !pattern.empty() && take_element(pattern, character)) {
       text.remove_prefix(character.size());
     } else if (after_star) {

@@ -22,9 +22,7 @@ class ImageBuild {
     const Excerpt source = Excerpt::of(dockerfile);
     const std::string& text = source.text();
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-      end = text.find('\n', start);
-      while (end != text.npos && end > start && text[end - 1] == '\\') end = text.find('\n', end + 1);
-      end = std::min(end, text.size());
+      end = continued_line_end(text, start);
       instruction(source.slice(start, end - start));
     }
   }

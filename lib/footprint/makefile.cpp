@@ -37,9 +37,7 @@ Makefile parse_makefile(const SourceFile& file) {
   bool in_define = false;
   int conditions = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = text.find('\n', start);
-    while (end != text.npos && end > start && text[end - 1] == '\\') end = text.find('\n', end + 1);
-    end = std::min(end, text.size());
+    end = continued_line_end(text, start);
     const std::string_view written = std::string_view(text).substr(start, end - start);
     if (!in_define && in_rule && written.starts_with('\t')) {
       const std::size_t skipped = std::min(written.find_first_not_of("\t @-+"), written.size());

@@ -17,8 +17,7 @@ constexpr std::string_view programs_that_take_folders =
     "codespell yamllint rubocop";
 
 bool names_output_or_exclusion(std::string_view option) {
-  return option.starts_with('-') &&
-         (option == "-o" || contains(option, "out") || contains(option, "ignore") || contains(option, "exclude") ||
+  return option.starts_with('-') && (option == "-o" || contains(option, "out") || contains(option, "ignore") || contains(option, "exclude") ||
           contains(option, "dest") || contains(option, "skip"));
 }
 
@@ -56,10 +55,12 @@ void read_arguments(Recorder& recorder, const Call& call) {
   const bool ends_with_destination = is_listed(program, "cp mv rsync install scp copy copy-item");
   for (std::size_t index = 1; index < call.words.size() - (ends_with_destination ? 1 : 0); ++index) {
     std::string_view word = call.words[index];
-    if (names_output_or_exclusion(contains(word, '=') ? before(word, '=') : std::string_view(call.words[index - 1])))
-      continue;
-    if (contains(word, '=')) word = after(word, '=');
-    if (word.starts_with('-') || !(takes_folders || looks_like_path(word))) continue;
+    std::string_view option = call.words[index - 1];
+    if (const std::size_t equals = word.find('='); equals != word.npos) {
+      option = word.substr(0, equals);
+      word.remove_prefix(equals + 1);
+    }
+    if (word.starts_with('-') || !(takes_folders || looks_like_path(word)) || names_output_or_exclusion(option)) continue;
     if (const auto target = recorder.locate(call, without_prefix(word, "@"))) recorder.use(call, *target, {});
   }
 }

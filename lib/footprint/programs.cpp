@@ -108,8 +108,7 @@ const ProgramRows& rows_of(std::string_view program) {
 }
 
 /// Returns whether the call launches another command.
-bool launch(Recorder& recorder, const Call& call, std::string_view program) {
-  const Launcher* row = rows_of(program).launcher;
+bool launch(Recorder& recorder, const Call& call, const Launcher* row) {
   if (!row) return false;
   bool after_subcommand = row->subcommands.empty();
   for (std::size_t index = 1; index < call.words.size(); ++index) {
@@ -138,8 +137,7 @@ bool launch(Recorder& recorder, const Call& call, std::string_view program) {
   return false;
 }
 
-void run_interpreter(Recorder& recorder, const Call& call, std::string_view program) {
-  const InterpreterRow* row = rows_of(program).interpreter;
+void run_interpreter(Recorder& recorder, const Call& call, std::string_view program, const InterpreterRow* row) {
   if (!row || (program == "go" && !has(call.words, "run"))) return;
   // With inline code, the arguments are data.
   if (std::ranges::any_of(call.words, [](auto& word) { return is_listed(word, "-e -p -pe -pi -ne -c --check"); }))
@@ -151,11 +149,11 @@ void run_interpreter(Recorder& recorder, const Call& call, std::string_view prog
   }
 }
 
-void note_created_files(Recorder& recorder, const Call& call, std::string_view program) {
-  if (rows_of(program).unpacks || (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
+void note_created_files(Recorder& recorder, const Call& call, std::string_view program, const ProgramRows& rows) {
+  if (rows.unpacks || (program == "git" && (has(call.words, "checkout") || has(call.words, "apply")))) {
     recorder.may_create("");
   }
-  if (!rows_of(program).creates) return;
+  if (!rows.creates) return;
   for (const std::string& word : call.operands()) {
     if (is_known(path::name(word)) && !word.empty()) recorder.may_create(without_suffix(word, ".git"));
   }
@@ -172,21 +170,22 @@ void run_in_shell(Recorder& recorder, const Call& call) {
 
 void run_program(Recorder& recorder, const Call& call) {
   const std::string program = program_name(call.words.front());
-  if (rows_of(program).acquires) recorder.acquire(call);
+ const ProgramRows& rows = rows_of(program);
+  if (rows.acquires) recorder.acquire(call);
   if (is_windows_script(call.words.front())) {
     if (const auto script = recorder.locate_file(call, call.words.front())) recorder.execute(call, *script);
   }
   use_implied_files(recorder, call, program);
-  if (const Handler* handler = rows_of(program).handler) {
-    if (program == "bun") run_interpreter(recorder, call, program);
+  if (const Handler* handler = rows.handler) {
+    if (program == "bun") run_interpreter(recorder, call, program, rows.interpreter);
     handler->run(recorder, call);
   } else if (program == "uv" && call.words.size() > 1 && call.words[1] == "pip") {
     run_pip(recorder, call.from(1));
-  } else if (!launch(recorder, call, program)) {
-    run_interpreter(recorder, call, program);
+  } else if (!launch(recorder, call, rows.launcher)) {
+    run_interpreter(recorder, call, program, rows.interpreter);
     read_arguments(recorder, call);
   }
-  note_created_files(recorder, call, program);
+  note_created_files(recorder, call, program, rows);
 }
 
 }  // namespace willrun

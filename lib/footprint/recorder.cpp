@@ -19,7 +19,7 @@ Usage usage_of(const shell::FileAccess& file, const Located& target) {
 }
 
 Call call_of(const shell::FileAccess& file) {
-  return {.words = file.arguments, .directory = file.directory, .span = file.span, .certain = file.certain};
+  return {.directory = file.directory, .span = file.span, .certain = file.certain};
 }
 
 std::string_view default_phrase(UseKind kind) {
@@ -197,8 +197,11 @@ void Recorder::access(const shell::FileAccess& file, const Located& target) {
 
 void Recorder::enter(const shell::FileAccess& file, const Located& target) {
   Call call = call_of(file);
-  call.words.insert(call.words.begin(), file.path);
-  read_arguments(*this, call);
+  if (!file.arguments.empty()) {
+    call.words = {file.path};
+    append(call.words, file.arguments);
+    read_arguments(*this, call);
+  }
   push(call, target, usage_of(file, target));
 }
 

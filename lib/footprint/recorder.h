@@ -61,7 +61,7 @@ class Recorder : public Observer {
   void named(std::string_view text, Span span, bool certain) override;
   void lose_track(const Evidence& unknown) override;
 
-  void begin_recording() override { parts_.push_back({.frames = {Frame{.in_script = true}}}); }
+  void begin_recording(bool is_step) override { parts_.push_back({.frames = {Frame{.in_script = !is_step}}}); }
   std::shared_ptr<const Recording> end_recording() override { return end_part(); }
   void replay(const Recording& recording) override;
 

@@ -158,9 +158,11 @@ void use_implied_files(Recorder& recorder, const Call& call, std::string_view pr
     }
     return index;
   }();
-  if (leaves_project_alone(call)) return;
+  const auto found = rows_by_program.find(program);
+  const bool is_tool = found != rows_by_program.end() || program == "cmake" || !recorder.footprints().settings().tools.empty();
+  if (!is_tool || leaves_project_alone(call)) return;
   if (program == "cmake") use_cmake_files(recorder, call);
-  if (const auto found = rows_by_program.find(program); found != rows_by_program.end()) {
+  if (found != rows_by_program.end()) {
     for (const ToolRow* row : found->second) {
       if (takes_subcommand(*row, call)) use_row(recorder, call, program, *row);
     }

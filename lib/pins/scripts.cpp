@@ -83,12 +83,6 @@ class CommandLister {
   TextMap<std::string> variables_;
 };
 
-/// Just past an instruction and the lines that continue it.
-std::size_t instruction_end(std::string_view text, std::size_t start) {
-  std::size_t end = text.find('\n', start);
-  while (end != text.npos && end > start && text[end - 1] == '\\') end = text.find('\n', end + 1);
-  return std::min(end, text.size());
-}
 
 /// The package that a variable's value is joined to, as in `torch=={VERSION}`, or else the variable.
 std::string package_for(std::string_view text, std::string_view variable) {
@@ -109,7 +103,7 @@ std::vector<Acquisition> dockerfile_commands(const SourceFile& file) {
   const std::string_view text = source.text();
   CommandLister lister;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = instruction_end(text, start);
+    end = continued_line_end(text, start);
     const auto words = split_words(text.substr(start, end - start), " \t\n\\");
     if (words.empty()) continue;
     const std::string keyword = to_upper(words.front());

@@ -79,19 +79,18 @@ bool is_variable_name(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_word_character);
 }
 
-Variable assigned_value(Machine& machine, const Assignment& assignment, bool keyed) {
-  const Slot& slot = machine.state.variable(assignment.name);
+Variable assigned_value(Machine& machine, Slot& slot, const Assignment& assignment, bool keyed) {
   const bool was_array = slot.value.list && slot.value.shell == machine.state.scope.shell;
   if (!assignment.elements && !assignment.index && !was_array) {
     std::string text = expand_text(machine, assignment.value);
     if (assignment.append) {
-      text.insert(0, machine.state.get(assignment.name).scalar());
+      text.insert(0, machine.state.get(slot).scalar());
       machine.spend(text.size());
     }
     return {.text = std::move(text)};
   }
   List list{.keyed = keyed || (was_array && slot.value.list->keyed)};
-  if (assignment.append || !assignment.elements) list = *machine.state.get(assignment.name).elements();
+  if (assignment.append || !assignment.elements) list = *machine.state.get(slot).elements();
   machine.spend(list.bytes());
   if (assignment.elements) {
     add_elements(machine, list, *assignment.elements);
@@ -102,8 +101,9 @@ Variable assigned_value(Machine& machine, const Assignment& assignment, bool key
   return Variable::of(std::move(list));
 }
 
-void shadow(Machine& machine, Shadowed& shadowed, std::string_view name, Variable value) {
-  Slot& slot = machine.state.variable(name);
+void shadow(Machine& machine, Shadowed& shadowed, const Assignment& assignment) {
+  Slot& slot = machine.state.variable(assignment.name);
+  Variable value = assigned_value(machine, slot, assignment);
   shadowed.emplace_back(&slot, slot.value);
   machine.spend(slot.value.text.size());
   value.exported = true;
@@ -136,7 +136,7 @@ void declare_variables(Machine& machine, const Call& call) {
   }
   if (call.syntax) {
     for (const Assignment& assignment : call.syntax->declarations) {
-      declare_one(machine, how, assignment.name, assigned_value(machine, assignment, contains(how.letters, 'A')));
+      declare_one(machine, how, assignment.name, assigned_value(machine, machine.state.variable(assignment.name), assignment, contains(how.letters, 'A')));
     }
   }
   if (machine.live) machine.status = Status::success();

@@ -328,7 +328,7 @@ void change_directory(Machine& machine, std::string_view path) {
   machine.spend(directory.size());
   const bool exists = is_known(directory) && machine.host.probe(directory) == Host::FileKind::directory;
   machine.state.assign("OLDPWD", machine.directory());
-  machine.state.assign("PWD", Variable{.text = std::move(directory), .exported = true});
+  machine.state.assign(machine.state.directory(), {.text = std::move(directory), .exported = true});
   machine.status = exists ? Status::success() : Status::presumed_success();
 }
 

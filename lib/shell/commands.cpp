@@ -39,7 +39,8 @@ Call expand_call(Machine& machine, const Simple& simple) {
 void run_assignments(Machine& machine, const Simple& simple, const Command& command) {
   const std::size_t substitutions = machine.substitutions;
   for (const Assignment& assignment : simple.assignments) {
-    machine.state.assign(assignment.name, assigned_value(machine, assignment));
+    Slot& slot = machine.state.variable(assignment.name);
+ machine.state.assign(slot, assigned_value(machine, slot, assignment));
   }
   if (!machine.running()) return;
   machine.host.reach(machine.here(), machine.certain(), simple.assignments.empty());
@@ -52,10 +53,34 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
   });
 }
 
-bool is_trivial(Machine& machine, const Call& call) {
-  if (machine.state.find_function(call.name())) return false;
-  const Builtin* builtin = find_builtin(call.name());
-  return builtin ? builtin->trivial : is_listed(call.name(), trivial_programs);
+/// One command in five is an `echo` that nobody reads.
+bool is_idle_echo(Machine& machine, const Simple& simple, const Command& command) {
+  if (machine.output->kind != Sink::Kind::discard || simple.words.empty() || !simple.assignments.empty() || !command.redirects.empty()) return false;
+  const std::vector<WordPart>& name = simple.words.front().parts;
+  return name.size() == 1 && name.front().text == std::string_view("echo") && std::ranges::all_of(simple.words, is_inert) &&
+         !machine.state.find_function("echo");
+}
+
+/// `builtin` is the one that the call names, if any.
+void run_named_program(Machine& machine, const Call& call, const Builtin* builtin) {
+  if (!machine.running()) return;
+  const std::string& name = call.name();
+  const Override depth(machine.open_commands, machine.open_commands + 1);
+  if (machine.open_commands > limits::shell_open_commands) return machine.give_up("commands are nested too deeply");
+  if (run_unknown_command(machine, call)) return;
+  if (builtin) return builtin->run(machine, call);
+  if (is_listed(name, shell_names)) return run_shell(machine, call);
+  if (!contains(name, '/')) {
+    if (!run_wrapped(machine, call)) run_external(machine, call);
+    return;
+  }
+  const std::string_view program = path::name(name);
+  if (is_listed(path::parent(name), system_folders) && (program == "env" || is_listed(program, shell_names))) {
+    Call by_name = call;
+    by_name.words.items[0] = program;
+    return run_program(machine, by_name);
+  }
+  run_file(machine, call);
 }
 
 enum class Rendering : std::uint8_t { needless, if_simple, needed };
@@ -143,41 +168,26 @@ Call Call::from(std::size_t position) const {
 
 void run_simple(Machine& machine, const Simple& simple, const Command& command) {
   if (run_rendered(machine, simple, command)) return;
+  if (is_idle_echo(machine, simple, command)) {
+    machine.status = Status::success();
+    return;
+  }
   const Call call = expand_call(machine, simple);
   if (call.words.items.empty()) return run_assignments(machine, simple, command);
   if (!machine.running()) return;
-
-  machine.host.reach(call.span, machine.certain(), is_trivial(machine, call));
+  Slot* function = machine.state.find_function(call.name());
+  const Builtin* builtin = find_builtin(call.name());
+  const bool trivial = !function && (builtin ? builtin->trivial : is_listed(call.name(), trivial_programs));
+  machine.host.reach(call.span, machine.certain(), trivial);
   with_redirects(machine, command.redirects, call.words.items.size() == 1 && call.name() == "exec", [&] {
     Shadowed shadowed;
-    for (const Assignment& assignment : simple.assignments) {
-      shadow(machine, shadowed, assignment.name, assigned_value(machine, assignment));
-    }
-    if (!call_function(machine, call)) run_program(machine, call);
+    for (const Assignment& assignment : simple.assignments) shadow(machine, shadowed, assignment);
+    if (!function || !call_function(machine, *function, call)) run_named_program(machine, call, builtin);
     unshadow(machine, shadowed);
   });
 }
 
-void run_program(Machine& machine, const Call& call) {
-  if (!machine.running()) return;
-  const std::string& name = call.name();
-  const Override depth(machine.open_commands, machine.open_commands + 1);
-  if (machine.open_commands > limits::shell_open_commands) return machine.give_up("commands are nested too deeply");
-  if (run_unknown_command(machine, call)) return;
-  if (const Builtin* builtin = find_builtin(name)) return builtin->run(machine, call);
-  if (is_listed(name, shell_names)) return run_shell(machine, call);
-  if (!contains(name, '/')) {
-    if (!run_wrapped(machine, call)) run_external(machine, call);
-    return;
-  }
-  const std::string_view program = path::name(name);
-  if (is_listed(path::parent(name), system_folders) && (program == "env" || is_listed(program, shell_names))) {
-    Call by_name = call;
-    by_name.words.items[0] = program;
-    return run_program(machine, by_name);
-  }
-  run_file(machine, call);
-}
+void run_program(Machine& machine, const Call& call) { run_named_program(machine, call, find_builtin(call.name())); }
 
 void run_external(Machine& machine, const Call& call) {
   Invocation invocation{call.words.items, machine.directory(), call.span, machine.certain()};

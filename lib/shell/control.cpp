@@ -179,7 +179,7 @@ void run_node(Machine& machine, const CountingFor& loop) {
 Verdict arm_matches(Machine& machine, const Case::Arm& arm, const std::string& subject) {
   Verdict matches = Verdict::no;
   for (auto word = arm.patterns.begin(); word != arm.patterns.end() && matches != Verdict::yes; ++word) {
-    matches = either(matches, match_in(machine, expand_pattern(machine, *word), subject));
+    matches = either(matches, match_word(machine, *word, subject));
   }
   return matches;
 }
@@ -210,7 +210,7 @@ void run_node(Machine& machine, const Case& choice) {
 }
 
 void run_node(Machine& machine, const Function& function) {
-  machine.state.set(machine.state.function(function.name), {.definitions = {{&function.body, machine.origin}}});
+  machine.state.define(function.name, function.body, *machine.origin);
   machine.status = Status::success();
 }
 

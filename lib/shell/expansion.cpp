@@ -15,9 +15,7 @@ const std::string* lone_literal(const Word& word) {
   return word.parts.size() == 1 && word.parts[0].kind == WordPart::Kind::literal ? &word.parts[0].text : nullptr;
 }
 
-bool has_wildcard(std::string_view text) {
-  return std::ranges::any_of(text, [](char c) { return c == '*' || c == '?' || c == '['; });
-}
+bool has_wildcard(std::string_view text) { return contains_any(text, "*?["); }
 
 std::string substitute(Machine& machine, const Commands& commands) {
   ++machine.substitutions;
@@ -57,7 +55,7 @@ class Expander {
   }
 
   void add_bare(std::string_view text, bool starts_word) {
-    if (starts_word && mode_ != Mode::regex && before(text, '/') == "~") {
+    if (starts_word && mode_ != Mode::regex && (text == "~" || text.starts_with("~/"))) {
       add(machine_.state.get("HOME").scalar(), true);
       text.remove_prefix(1);
     }
@@ -83,7 +81,7 @@ class Expander {
       case WordPart::Kind::placeholder: {
         const Strings& values = machine_.origin->placeholders;
         const std::string_view value = part.placeholder < values.size() ? values[part.placeholder] : unknown_text;
-        return quoted || mode_ != Mode::fields ? add(value, quoted) : add_split(value, whitespace);
+        return quoted || mode_ != Mode::fields ? add(value, quoted) : add_split(value, blanks);
       }
     }
   }
@@ -131,18 +129,18 @@ class Expander {
 
   void add_value(std::string_view text, bool quoted) {
     if (quoted || mode_ != Mode::fields) return add(text, quoted);
-    const std::string separators(field_separators());
-    add_split(is_known(separators) ? text : unknown_text, is_known(separators) ? separators : "");
+    const std::string_view separators = field_separators();
+    is_known(separators) ? add_split(text, separators) : add_split(unknown_text, "");
   }
 
-  void add_split(std::string_view text, std::string_view separators) {
+  void add_split(std::string_view text, const CharacterSet& separators) {
     for (bool after_blank = false; machine_.budget > 0;) {
-      const std::size_t end = text.find_first_of(separators);
+      const std::size_t end = separators.find(text);
       const std::string_view piece = text.substr(0, end);
       if (!is_known(piece)) fields_->lose_count();
       add(piece, false);
-      if (end == std::string_view::npos) break;
-      // Blanks run together, but each other separator ends a field, even an empty one.
+      if (end == text.size()) break;
+ // Blanks run together, but each other separator ends a field, even an empty one.
       const bool blank = is_space(text[end]);
       const bool was_started = started_;
       started_ = started_ || (!blank && !after_blank);
@@ -153,12 +151,13 @@ class Expander {
   }
 
   std::string_view field_separators() {
-    const Variable& separators = machine_.state.get("IFS");
+    const Variable& separators = machine_.state.get(machine_.state.separators());
     return separators.is_set == Verdict::no ? " \t\n" : separators.scalar();
   }
 
   void add_parameter(const Parameter& parameter, bool quoted) {
-    const Expansion expansion = expand_parameter(machine_, parameter);
+    if (const auto value = plain_value(machine_, parameter)) return add_value(*value, quoted);
+ const Expansion expansion = expand_parameter(machine_, parameter);
     if (const auto* text = std::get_if<std::string>(&expansion)) return add_value(*text, quoted);
     if (const auto* word = std::get_if<const Word*>(&expansion)) {
       add("", quoted);
@@ -180,7 +179,7 @@ class Expander {
   /// Returns whether the field was replaced by the paths that it matches.
   bool add_matches() {
     const bool has_star = contains_any(pattern_, "*?");
-    if ((!has_star && !contains(pattern_, ']')) || machine_.state.get(machine_.state.no_globbing).text == "1") {
+    if ((!has_star && !contains(pattern_, ']')) || machine_.state.is_on(machine_.state.no_globbing)) {
       return false;
     }
     const std::string directory = machine_.directory();
@@ -267,14 +266,30 @@ std::string expand_pattern(Machine& machine, const Word& word) {
   return Expander(machine, Expander::Mode::pattern).text_of(word);
 }
 
+Verdict match_word(Machine& machine, const Word& pattern, std::string_view text) {
+  // The parser leaves `--name=*` in one piece, and a `case` tries dozens of those for each argument.
+  const std::string* literal = lone_literal(pattern);
+  if (literal && !literal->starts_with('~') && !(pattern.parts[0].quoted && contains_any(*literal, "*?[]\\("))) {
+    return match_in(machine, *literal, text);
+  }
+  return match_in(machine, expand_pattern(machine, pattern), text);
+}
+
+bool is_inert(const Word& word) {
+  return std::ranges::all_of(word.parts, [](const WordPart& part) {
+    if (part.parameter) return part.parameter->operation.empty() && !part.parameter->index;
+    return part.kind == WordPart::Kind::literal || part.kind == WordPart::Kind::placeholder;
+  });
+}
+
 std::string expand_regex(Machine& machine, const Word& word) {
   return Expander(machine, Expander::Mode::regex).text_of(word);
 }
 
 void expand_fields(Machine& machine, const Word& word, List& fields, Unmatched unmatched) {
-  const auto is_special = [](char c) { return c == '*' || c == '?' || c == '[' || c == '{' || c == '~'; };
+  
   const std::string* literal = lone_literal(word);
-  if (literal && (word.parts[0].quoted || std::ranges::none_of(*literal, is_special))) {
+  if (literal && (word.parts[0].quoted || !contains_any(*literal, "*?[{~") || *literal == "[")) {
     // Computed text may hold unknown words.
     if (!word.parts[0].quoted && !is_known(*literal)) fields.lose_count();
     if (machine.spend(literal->size())) fields.items.push_back(*literal);

@@ -24,29 +24,31 @@ Outcome start_shell(Machine& machine, const Script& script, const Start& start, 
   const Override doubts(machine.doubts, machine.doubts + (start.certain ? 0 : 1));
   const Override input(machine.input, nullptr);
   const Override status(machine.status, {});
-  std::string output = capture(machine, [&] {
+  const auto run = [&] {
     in_new_shell(machine, start.name, std::move(arguments), inherits, [&] {
       State& state = machine.state;
       for (const auto& [name, text] : start.environment) state.assign(name, Variable{.text = text, .exported = true});
       if (!start.directory.empty() || !inherits) {
-        state.assign("PWD",
-                     Variable{.text = start.directory.empty() ? unknown_value() : start.directory, .exported = true});
+        state.assign(state.directory(), {.text = start.directory.empty() ? unknown_value() : start.directory, .exported = true});
       }
       if (start.pipefail) state.set(state.pipefail, {.text = "1"});
       run_script(machine, script, start.name, start.placeholders);
     });
-  });
+  };
+  std::string output = unknown_value();
+  if (start.quiet) {
+    const Override sink(machine.output, std::make_shared<Sink>());
+    inherits ? run() : run_top_script(machine, script, start, run);
+  } else {
+    output = capture(machine, run);
+  }
   if (machine.budget == 0) return {};
   return {std::move(output), machine.status.succeeds};
 }
 
 }  // namespace
 
-bool Machine::spend(std::size_t bytes) {
-  if (bytes < budget) {
-    budget -= bytes;
-    return true;
-  }
+bool Machine::run_out() {
   if (std::exchange(budget, 0) > 0) host.lose_track({here(), std::string(out_of_steps)});
   return false;
 }
@@ -64,7 +66,9 @@ void Machine::give_up(std::string why) {
 
 std::string Machine::absolute(std::string_view path) {
   const bool rooted = path.starts_with('/') || path.starts_with(unknown_mark);
-  std::string whole = rooted ? std::string(path) : directory().append("/").append(path);
+  const std::string_view base = rooted ? "" : state.get(state.directory()).scalar();
+  if (is_known(path) && is_known(base) && (rooted || !base.empty())) return path::join(base, path);
+  std::string whole = rooted ? std::string(path) : std::string(base).append("/").append(path);
   const std::size_t last_unknown = whole.rfind(unknown_mark);
   if (last_unknown == std::string::npos) return path::normalize(whole);
   // `..` cannot cancel a segment with unknown text, which may be several segments.
@@ -89,10 +93,5 @@ Outcome Interpreter::run_child(const Script& script, const Start& start) {
   return start_shell(*machine_, script, start, machine_->origin != nullptr);
 }
 
-std::optional<std::string> Interpreter::exported(std::string_view name) {
-  const Variable& variable = machine_->state.get_exported(name);
-  if (is_wholly_unknown(variable.scalar())) return std::nullopt;
-  return std::string(variable.scalar());
-}
 
 }  // namespace willrun::shell

@@ -21,7 +21,7 @@ using Variables = std::vector<std::pair<std::string, std::string>>;
 /// A command that is no builtin, function, wrapper or text utility, or a shell script about to be entered.
 struct Invocation {
   /// After expansion, less wrappers such as `sudo`, `env`, `timeout` and `${CONDA_RUN}`. Never empty.
-  Strings words;
+  const Strings& words;
   std::string directory;
   Span span;
   /// False under a condition that we could not decide.
@@ -40,7 +40,7 @@ struct FileAccess {
   Span span;
   bool certain = true;
   /// For a script: what it is passed, and where it starts.
-  Strings arguments;
+  std::span<const std::string> arguments;
   std::string directory;
 };
 
@@ -98,7 +98,8 @@ class Host {
   virtual const ChildRun* recall(const Script& /*script*/, const std::string& /*key*/, const Fits& /*fits*/) {
     return nullptr;
   }
-  virtual void begin_child() {}
+  /// `is_top` is for a script that `Interpreter::run` was given, which has no `enter`.
+  virtual void begin_child(bool /*is_top*/) {}
   virtual void end_child(const Script& /*script*/, const std::string& /*key*/,
                          const std::shared_ptr<const ChildRun>& /*run*/) {}
 };
@@ -116,6 +117,8 @@ struct Start {
   bool certain = true;
   /// As after `set -o pipefail`.
   bool pipefail = false;
+  /// Whether the caller has no use for what it prints. Such a run is faster, and a host may keep it.
+  bool quiet = false;
 };
 
 /// One interpreter has one budget of steps (limits::shell_steps), shared by everything that it runs.
@@ -131,8 +134,6 @@ class Interpreter {
   /// From within `Host::run`: runs a script in a child shell, which inherits the exported variables, the calling
   /// command's own assignments and its certainty. For make recipes, package scripts and the like.
   Outcome run_child(const Script& script, const Start& start);
-  /// From within `Host::run`: a variable as the program would see it, or nothing when it is unknown.
-  std::optional<std::string> exported(std::string_view name);
 
  private:
   std::unique_ptr<Machine> machine_;

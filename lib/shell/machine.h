@@ -160,12 +160,17 @@ struct Machine {
   bool certain_to_write() const { return doubts == 0 && guards == 0 && budget > 0; }
   Span here() const { return origin->script->locate(position); }
   /// Returns whether any budget is left.
-  bool spend(std::size_t bytes);
+  bool spend(std::size_t bytes) {
+    if (bytes >= budget) return run_out();
+    budget -= bytes;
+    return true;
+  }
+  bool run_out();
   /// Charges for compiling a regular expression, the first time that it is met.
   bool spend_on_expression(std::string_view text);
   /// Reports that the running command cannot be followed; what it prints and its status are unknown.
   void give_up(std::string why);
-  std::string directory() { return std::string(state.get("PWD").scalar()); }
+  std::string directory() { return std::string(state.get(state.directory()).scalar()); }
   std::string absolute(std::string_view path);
 };
 
@@ -198,7 +203,8 @@ const Script& parse_computed(Machine& machine, std::string text, Span cause);
 /// `eval`
 void run_text(Machine& machine, std::string text, Span cause);
 void in_new_shell(Machine& machine, std::string name, List arguments, bool inherits, Action body);
-bool call_function(Machine& machine, const Call& call);
+/// Returns false when this shell has no such function.
+bool call_function(Machine& machine, Slot& function, const Call& call);
 void source_file(Machine& machine, const Call& call);
 /// A command whose first word is a path.
 void run_file(Machine& machine, const Call& call);
@@ -206,6 +212,8 @@ void run_file(Machine& machine, const Call& call);
 void run_shell(Machine& machine, const Call& call);
 
 // child_scripts.cpp
+/// For `Interpreter::run`, when nobody reads the output.
+void run_top_script(Machine& machine, const Script& script, const Start& start, Action run);
 /// `words` start at the script's path.
 void run_child_script(Machine& machine, const Script& script, const FileAccess& file, const List& words, bool pipefail);
 
@@ -231,8 +239,12 @@ void consume_input(Machine& machine, std::optional<std::size_t> bytes);
 
 // expansion.cpp
 std::string expand_text(Machine& machine, const Word& word);
+/// Whether expanding the word changes nothing and runs nothing.
+bool is_inert(const Word& word);
 /// With quoted characters escaped.
 std::string expand_pattern(Machine& machine, const Word& word);
+/// Whether the text matches the word as a pattern.
+Verdict match_word(Machine& machine, const Word& pattern, std::string_view text);
 std::string expand_regex(Machine& machine, const Word& word);
 /// What becomes of a pattern that matches nothing in the repository.
 enum class Unmatched : std::uint8_t { kept, unknown };
@@ -242,14 +254,16 @@ void expand_fields(Machine& machine, const Word& word, List& fields, Unmatched u
 /// Text, several fields, or a word that is expanded in the parameter's place.
 using Expansion = std::variant<std::string, List, const Word*>;
 Expansion expand_parameter(Machine& machine, const Parameter& parameter);
+/// The value of a plain `$name`, without a copy; nothing for any other parameter.
+std::optional<std::string_view> plain_value(Machine& machine, const Parameter& parameter);
 /// `${name[index]}`
 Variable element_of(Machine& machine, std::string_view name, std::string_view index);
 
 // assignments.cpp
 /// The variable as the assignment would leave it.
-Variable assigned_value(Machine& machine, const Assignment& assignment, bool keyed = false);
+Variable assigned_value(Machine& machine, Slot& slot, const Assignment& assignment, bool keyed = false);
 /// Exports a value until `unshadow`.
-void shadow(Machine& machine, Shadowed& shadowed, std::string_view name, Variable value);
+void shadow(Machine& machine, Shadowed& shadowed, const Assignment& assignment);
 void unshadow(Machine& machine, Shadowed& shadowed);
 bool is_variable_name(std::string_view text);
 void declare_variables(Machine& machine, const Call& call);

@@ -28,15 +28,17 @@ Variable last_status(const Status& status) {
 
 std::string count_of(const List& list) { return list.counted() ? std::to_string(list.items.size()) : unknown_value(); }
 
+/// Whether it names a variable whose value the shell does not compute.
+bool is_ordinary_name(std::string_view name) {
+  return !name.empty() && (is_letter(name[0]) || name[0] == '_') && name != "OSTYPE" && name != "BASH_SOURCE" && name != "RANDOM" && name != "SECONDS";
+}
+
 Variable value_named(Machine& machine, std::string_view name) {
   State& state = machine.state;
   if (name.empty()) return Variable::unknown();
-  if (is_letter(name[0]) || name[0] == '_') {
-    if (name == "OSTYPE") return {.text = operating_system_type(machine.host.system())};
-    if (name == "BASH_SOURCE") return Variable::of({.items = {machine.origin->name, unknown_value()}, .exact = 1});
-    if (name == "RANDOM" || name == "SECONDS") return {.text = unknown_value()};
-    return state.get(name);
-  }
+  if (is_ordinary_name(name)) return state.get(name);
+  if (name == "OSTYPE") return {.text = operating_system_type(machine.host.system())};
+  if (name == "BASH_SOURCE") return Variable::of({.items = {machine.origin->name, unknown_value()}, .exact = 1});
   if (name == "0") return state.get(state.script_name);
   if (name == "?") return last_status(machine.status);
   const Variable& arguments = state.get(state.arguments);
@@ -68,7 +70,8 @@ Variable subject_of(Machine& machine, const Parameter& parameter) {
     const std::string name(value.scalar());
     value = is_variable_name(name) || parse_integer(name) ? value_named(machine, name) : Variable::unknown();
   }
-  return value.list ? item_at(*value.list, 0) : value;
+  if (value.list) return item_at(*value.list, 0);
+ return value;
 }
 
 Expansion plain(Variable subject) {
@@ -182,6 +185,13 @@ Variable element_of(Machine& machine, std::string_view name, std::string_view in
   if (!is_known(index)) return Variable::unknown();
   if (found == list->keys.end()) return list->counted() ? Variable::unset() : Variable::unknown();
   return {.text = list->items[static_cast<std::size_t>(found - list->keys.begin())]};
+}
+
+std::optional<std::string_view> plain_value(Machine& machine, const Parameter& parameter) {
+  if (!parameter.operation.empty() || parameter.index || parameter.length || parameter.indirect || !is_ordinary_name(parameter.name)) return std::nullopt;
+  const Variable& variable = machine.state.get(parameter.name);
+  if (variable.list) return std::nullopt;
+  return variable.text;
 }
 
 Expansion expand_parameter(Machine& machine, const Parameter& parameter) {

@@ -64,7 +64,7 @@ Trial try_arm(Machine& machine, Action arm, bool presumed) {
 
 /// In `mkdir x && cd x`, we go on in `x`.
 void keep_directory(Machine& machine, const Changes& from, Changes& into) {
-  const Slot* directory = &machine.state.variable("PWD");
+  const Slot* directory = &machine.state.directory();
   for (const auto& change : from) {
     if (change.first != directory && change.first != &machine.state.directory_stack) continue;
     into.insert(std::ranges::lower_bound(into, change.first, {}, &Changes::value_type::first), change);

@@ -120,9 +120,11 @@ bool is_plain_in_basic(std::string_view pattern, std::size_t at) {
 }  // namespace
 
 std::string escape_pattern(std::string_view text) {
+  constexpr CharacterSet special = "*?[]\\(";
+  if (!contains_any(text, special)) return std::string(text);
   std::string escaped;
   for (const char c : text) {
-    if (c == '*' || c == '?' || c == '[' || c == ']' || c == '\\' || c == '(') escaped += '\\';
+    if (special(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;
@@ -141,8 +143,11 @@ bool is_extended_pattern(std::string_view pattern) {
 }
 
 Verdict match_in(Machine& machine, std::string_view pattern, std::string_view text) {
-  if (is_extended_pattern(pattern)) return Verdict::maybe;
   const bool is_exact = machine.state.get(machine.state.ignore_case).text.empty();
+  const std::size_t plain = CharacterSet("*?[\\(\x01").find(pattern);
+  if (plain < pattern.size() && is_extended_pattern(pattern)) return Verdict::maybe;
+  // Most patterns fail on the plain text that they start with.
+  if (is_exact && text_starts_with(text, pattern.substr(0, plain)) == Verdict::no) return Verdict::no;
   if (is_known(pattern) && (is_known(text) || !contains_any(pattern, "?["))) {
     // Only a star can match unknown text.
     if (matches_known(machine, pattern, text)) return Verdict::yes;

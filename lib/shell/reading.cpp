@@ -13,16 +13,17 @@ char delimiter_of(const Options& options) {
 
 /// At most `most` fields, of which the last takes the rest of the line.
 Strings split_for_read(std::string_view line, std::string_view separators, std::size_t most) {
-  std::string blanks(separators);
-  std::erase_if(blanks, [](char c) { return !is_space(c); });
+  std::string spaces(separators);
+ std::erase_if(spaces, [](char c) { return !is_space(c); });
+ const CharacterSet padding(spaces);
   Strings fields;
-  for (line = trim(line, blanks); !line.empty();) {
+  for (line = trim(line, padding); !line.empty();) {
     const std::size_t end = line.find_first_of(separators);
     const bool is_last = fields.size() + 1 == most && end != line.size() - 1;
     fields.emplace_back(is_last ? line : line.substr(0, end));
     if (is_last || end == std::string_view::npos) break;
-    line = trim(line.substr(end), blanks);
-    if (!line.empty() && contains(separators, line[0])) line = trim(line.substr(1), blanks);
+    line = trim(line.substr(end), padding);
+    if (!line.empty() && contains(separators, line[0])) line = trim(line.substr(1), padding);
   }
   return fields;
 }
@@ -47,7 +48,7 @@ void read_line(Machine& machine, const Call& call) {
   if (!options) return read_unknown(machine, call, "REPLY");
   const std::string_view unread = unread_input(machine);
   const std::string_view line = before(unread, delimiter_of(*options));
-  const Variable& variable = machine.state.get("IFS");
+  const Variable& variable = machine.state.get(machine.state.separators());
   const std::string separators(variable.is_set == Verdict::no ? " \t\n" : variable.scalar());
   if (!machine.spend(line.size()) || !is_known(line) || !is_known(separators) ||
       (!options->has('r') && contains(line, '\\'))) {

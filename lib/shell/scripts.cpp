@@ -30,27 +30,22 @@ void with_arguments(Machine& machine, List arguments, Action body) {
   state.restore(state.arguments, std::move(outer));
 }
 
-void run_definitions(Machine& machine, std::span<const Definition> definitions) {
+void run_definitions(Machine& machine, const Definition& definition) {
   const auto first = [&] {
     Shadowed locals;
     const Override own_locals(machine.locals, &locals);
-    const Override origin(machine.origin, definitions.front().origin);
+    const Override origin(machine.origin, definition.origin);
     const Override position(machine.position, {});
     const Override depth(machine.call_depth, machine.call_depth + 1);
-    with_target(machine, Target::Kind::call, [&] { execute(machine, *definitions.front().body); });
+    with_target(machine, Target::Kind::call, [&] { execute(machine, *definition.body); });
     unshadow(machine, locals);
   };
-  if (definitions.size() == 1) return first();
-  take_both(machine, first, [&] { run_definitions(machine, definitions.subspan(1)); });
+  if (!definition.other) return first();
+  take_both(machine, first, [&] { run_definitions(machine, *definition.other); });
 }
 
 FileAccess script_access(Machine& machine, Access access, const Call& call) {
-  return {access,
-          machine.absolute(call.name()),
-          call.span,
-          machine.certain(),
-          Strings(call.arguments().begin(), call.arguments().end()),
-          machine.directory()};
+  return {access, machine.absolute(call.name()), call.span, machine.certain(), call.arguments(), machine.directory()};
 }
 
 /// `call` starts at the script's path. Returns false if the host has no script there.
@@ -124,23 +119,21 @@ void in_new_shell(Machine& machine, std::string name, List arguments, bool inher
   in_subshell(machine, [&] {
     state.set(state.script_name, {.text = std::move(name)});
     state.set(state.arguments, Variable::of(std::move(arguments)));
-    state.assign("IFS", " \t\n");
+    state.assign(state.separators(), {.text = " \t\n"});
     state.assign("OPTIND", "1");
     machine.status = Status::success();
     body();
   });
 }
 
-bool call_function(Machine& machine, const Call& call) {
-  Slot* slot = machine.state.find_function(call.name());
-  if (!slot) return false;
-  const Variable function = machine.state.get(*slot);
-  if (function.definitions.empty()) return false;
+bool call_function(Machine& machine, Slot& function, const Call& call) {
+  const Definition* definition = machine.state.get(function).definition;
+  if (!definition) return false;
   if (!may_go_deeper(machine)) return true;
   const auto enter = [&] {
-    with_arguments(machine, call.from(1).words, [&] { run_definitions(machine, function.definitions); });
+    with_arguments(machine, call.from(1).words, [&] { run_definitions(machine, *definition); });
   };
-  if (function.is_set == Verdict::yes) {
+  if (machine.state.get(function).is_set == Verdict::yes) {
     enter();
   } else {
     take_both(machine, enter, [&] { run_program(machine, call); });

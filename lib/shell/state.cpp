@@ -6,9 +6,20 @@
 namespace willrun::shell {
 namespace {
 
+bool same_body(const Definition& left, const Definition& right) {
+  return left.body == right.body && left.origin == right.origin;
+}
+
+bool same_definition(const Definition* left, const Definition* right) {
+  for (; left != right; left = left->other, right = right->other) {
+    if (!left || !right || !same_body(*left, *right)) return false;
+  }
+  return true;
+}
+
 bool same_value(const Variable& left, const Variable& right) {
   const bool same_list = left.list == right.list || (left.list && right.list && *left.list == *right.list);
-  return same_list && left.is_set == right.is_set && left.text == right.text && left.definitions == right.definitions;
+  return same_list && left.is_set == right.is_set && left.text == right.text && same_definition(left.definition, right.definition);
 }
 
 List common_start(const List& left, const List& right) {
@@ -33,21 +44,6 @@ List either_list(const List& left, const List& right) {
   return joined;
 }
 
-Variable either_variable(const Variable& left, const Variable& right) {
-  Variable joined = left;
-  joined.exported = left.exported && right.exported;
-  joined.opaque = left.opaque || right.opaque;
-  if (same_value(left, right)) return joined;
-  joined.is_set = agreement(left.is_set, right.is_set);
-  add_all_unique(joined.definitions, right.definitions);
-  if (left.list || right.list) {
-    joined.text.clear();
-    joined.list = std::make_shared<const List>(either_list(*left.elements(), *right.elements()));
-  } else {
-    joined.text = either_text(left.text, right.text);
-  }
-  return joined;
-}
 
 }  // namespace
 
@@ -89,6 +85,15 @@ Slot& State::variable(std::string_view name) {
   return found->second;
 }
 
+Slot& State::function(std::string_view name) {
+  Slot* known = find_function(name);
+  return known ? *known : functions_[std::string(name)];
+}
+
+void State::define(std::string_view name, const Commands& body, const Origin& origin) {
+  set(function(name), {.definition = &definitions_.emplace_back(Definition{&body, &origin})});
+}
+
 Slot* State::find_function(std::string_view name) {
   const auto found = functions_.find(name);
   return found == functions_.end() ? nullptr : &found->second;
@@ -101,7 +106,12 @@ const Variable& State::visible(Slot& slot, const Variable& value) {
   return seen;
 }
 
-void State::note_inherited(const Slot& slot, const Variable& outer, const Variable* seen) {
+void State::note_inherited(Slot& slot, const Variable& outer, const Variable* seen) {
+  if (watches_.empty() || outer.shell >= watches_.back().shell) return;
+  // A parent's variable cannot change while its child runs, so one note is enough.
+  if (slot.watch == watches_.back().number && (slot.value_watched || !seen)) return;
+  slot.watch = watches_.back().number;
+  slot.value_watched = seen != nullptr;
   for (auto watch = watches_.rbegin(); watch != watches_.rend() && outer.shell < watch->shell; ++watch) {
     if (slot.name.empty()) {
       watch->took_function = watch->took_function || is_exported(outer);
@@ -124,7 +134,7 @@ std::optional<std::vector<Inherited>> State::end_watch() {
 
 bool State::would_inherit(const std::vector<Inherited>& inherited) {
   return std::ranges::all_of(inherited, [&](const Inherited& each) {
-    const Slot& slot = variable(each.name);
+    Slot& slot = variable(each.name);
     note_inherited(slot, slot.value, nullptr);
     return is_exported(slot.value) == each.exported &&
            (!each.value || same_value(get_exported(each.name), *each.value));
@@ -150,15 +160,15 @@ const Variable& State::get_exported(std::string_view name) {
   return value;
 }
 
-void State::restore(Slot& slot, Variable value) {
+void State::restore(Slot& slot, Variable&& value) {
   if (!marks_.empty() && slot.saved <= marks_.back()) {
-    trail_.push_back({&slot, std::move(slot.value), slot.saved});
+    trail_.emplace_back(slot);
     slot.saved = trail_.size();
   }
   slot.value = std::move(value);
 }
 
-void State::set(Slot& slot, Variable value) {
+void State::set(Slot& slot, Variable&& value) {
   value.shell = scope.shell;
   if (value.opaque || value.text.size() > limits::value_bytes) value.text = unknown_text;
   if (value.list && (value.opaque || value.list->bytes() > limits::value_bytes)) {
@@ -167,10 +177,9 @@ void State::set(Slot& slot, Variable value) {
   restore(slot, std::move(value));
 }
 
-void State::assign(std::string_view name, Variable value) {
-  Slot& slot = variable(name);
+void State::assign(Slot& slot, Variable&& value) {
   note_inherited(slot, slot.value, nullptr);
-  value.exported = value.exported || is_exported(slot.value) || get(export_all).text == "1";
+  value.exported = value.exported || is_exported(slot.value) || is_on(export_all);
   value.opaque = slot.value.opaque && slot.value.shell == scope.shell;
   set(slot, std::move(value));
 }
@@ -200,12 +209,13 @@ void State::keep() {
     if (i != size) trail_[size] = std::move(saved);
     ++size;
   }
-  trail_.resize(size);
+  trail_.erase(trail_.begin() + static_cast<std::ptrdiff_t>(size), trail_.end());
 }
 
 Changes State::changes_since(std::size_t position) const {
   Changes changes;
-  for (std::size_t i = position; i < trail_.size(); ++i) {
+ changes.reserve(trail_.size() - position);
+ for (std::size_t i = position; i < trail_.size(); ++i) {
     Slot* slot = trail_[i].slot;
     if (trail_[i].earlier <= position && !slot->retired) changes.emplace_back(slot, slot->value);
   }
@@ -223,9 +233,41 @@ void State::apply(Changes changes) {
   for (auto& change : changes) restore(*change.first, std::move(change.second));
 }
 
+const Definition* State::either_definition(const Definition* left, const Definition* right) {
+  if (!left || !right) return left ? left : right;
+  std::vector<const Definition*> bodies;
+  for (const Definition* list : {left, right}) {
+    for (; list; list = list->other) {
+      if (std::ranges::none_of(bodies, [&](const Definition* seen) { return same_body(*seen, *list); })) bodies.push_back(list);
+    }
+  }
+  const Definition* joined = nullptr;
+  for (; !bodies.empty(); bodies.pop_back()) {
+    joined = &definitions_.emplace_back(Definition{bodies.back()->body, bodies.back()->origin, joined});
+  }
+  return joined;
+}
+
+Variable State::either_variable(const Variable& left, const Variable& right) {
+  Variable joined = left;
+  joined.exported = left.exported && right.exported;
+  joined.opaque = left.opaque || right.opaque;
+  if (same_value(left, right)) return joined;
+  joined.is_set = agreement(left.is_set, right.is_set);
+  joined.definition = either_definition(left.definition, right.definition);
+  if (left.list || right.list) {
+    joined.text.clear();
+    joined.list = std::make_shared<const List>(either_list(*left.elements(), *right.elements()));
+  } else {
+    joined.text = either_text(left.text, right.text);
+  }
+  return joined;
+}
+
 Changes State::either_changes(Changes left, Changes right) {
   Changes joined;
-  for (auto one = left.begin(), other = right.begin(); one != left.end() || other != right.end();) {
+ joined.reserve(std::max(left.size(), right.size()));
+ for (auto one = left.begin(), other = right.begin(); one != left.end() || other != right.end();) {
     const bool left_first = other == right.end() || (one != left.end() && std::less<>()(one->first, other->first));
     Slot& slot = *(left_first ? one : other)->first;
     const Variable& first = one != left.end() && one->first == &slot ? (one++)->second : slot.value;

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <deque>
 
 #include "base/partial_text.h"
 #include "base/text.h"
@@ -45,11 +46,11 @@ struct Origin {
   std::string name;
 };
 
+/// One body that a function may have, and a link to the next.
 struct Definition {
   const Commands* body = nullptr;
   const Origin* origin = nullptr;
-
-  bool operator==(const Definition&) const = default;
+  const Definition* other = nullptr;
 };
 
 /// A variable, a function, or a setting of the shell.
@@ -57,8 +58,8 @@ struct Variable {
   std::string text;
   /// Replaces `text` in an array.
   std::shared_ptr<const List> list;
-  /// Of a function: each body that it may have.
-  std::vector<Definition> definitions;
+  /// Of a function. The state owns it.
+  const Definition* definition = nullptr;
   Verdict is_set = Verdict::yes;
   bool exported = false;
   /// Declared with an attribute that changes what is assigned to it, so its value stays unknown.
@@ -85,6 +86,9 @@ struct Slot {
   Variable inherited;
   /// One more than the position of its latest entry in the trail.
   std::size_t saved = 0;
+  /// The latest watch that has taken note of it, and whether of its value too.
+  std::size_t watch = 0;
+  bool value_watched = false;
   /// Nothing will read it again, so its changes do not count.
   bool retired = false;
 };
@@ -106,19 +110,27 @@ class State {
   explicit State(Host& host) : host_(host) {}
 
   Slot& variable(std::string_view name);
-  Slot& function(std::string_view name) { return functions_[std::string(name)]; }
+  Slot& function(std::string_view name);
+  void define(std::string_view name, const Commands& body, const Origin& origin);
   /// Null if no function ever had the name.
   Slot* find_function(std::string_view name);
 
-  const Variable& get(Slot& slot) { return visible(slot, slot.value); }
+  /// `PWD` and `IFS`, which nearly every command reads.
+  Slot& directory() { return directory_; }
+  Slot& separators() { return separators_; }
+
+  const Variable& get(Slot& slot) { return slot.value.shell == scope.shell ? slot.value : visible(slot, slot.value); }
   const Variable& get(std::string_view name) { return get(variable(name)); }
+  /// Whether a setting is certainly on.
+  bool is_on(Slot& setting) { return setting.value.shell == scope.shell && setting.value.text.starts_with('1') && setting.value.text.size() == 1; }
   /// As a child process would see it.
   const Variable& get_exported(std::string_view name);
-  void set(Slot& slot, Variable value);
+  void set(Slot& slot, Variable&& value);
   /// Puts back a copy of `Slot::value`.
-  void restore(Slot& slot, Variable value);
+  void restore(Slot& slot, Variable&& value);
   /// Keeps the variable's attributes.
-  void assign(std::string_view name, Variable value);
+  void assign(Slot& slot, Variable&& value);
+  void assign(std::string_view name, Variable&& value) { assign(variable(name), std::move(value)); }
   void assign(std::string_view name, std::string text) { assign(name, Variable{.text = std::move(text)}); }
 
   /// Each mark ends with one `undo` or `keep`.
@@ -134,7 +146,7 @@ class State {
   bool forget(const Changes& changes);
 
   /// Notes what the next child shell takes from this one, until `end_watch`. That gives nothing if it took a function.
-  void watch_next_shell() { watches_.push_back({.shell = scope.shell + 1}); }
+  void watch_next_shell() { watches_.push_back({.number = ++watch_count_, .shell = scope.shell + 1}); }
   std::optional<std::vector<Inherited>> end_watch();
   bool would_inherit(const std::vector<Inherited>& inherited);
 
@@ -149,13 +161,15 @@ class State {
 
  private:
   struct Saved {
-    Slot* slot;
+ explicit Saved(Slot& changed) : slot(&changed), value(std::move(changed.value)), earlier(changed.saved) {}
+ Slot* slot;
     Variable value;
     std::size_t earlier;
   };
 
   struct Watch {
-    int shell = 0;
+ std::size_t number = 0;
+ int shell = 0;
     std::vector<const Slot*> slots;
     std::vector<Inherited> inherited;
     bool took_function = false;
@@ -164,7 +178,9 @@ class State {
   const Variable& visible(Slot& slot, const Variable& value);
   const Variable& from_outside(Slot& slot, const Variable& value);
   bool is_exported(const Variable& value) const { return value.exported && value.shell >= scope.first; }
-  void note_inherited(const Slot& slot, const Variable& outer, const Variable* seen);
+  Variable either_variable(const Variable& left, const Variable& right);
+  const Definition* either_definition(const Definition* left, const Definition* right);
+  void note_inherited(Slot& slot, const Variable& outer, const Variable* seen);
 
   Host& host_;
   TextMap<Slot> variables_;
@@ -172,6 +188,10 @@ class State {
   std::vector<Saved> trail_;
   std::vector<std::size_t> marks_;
   std::vector<Watch> watches_;
+  std::size_t watch_count_ = 0;
+  std::deque<Definition> definitions_;
+  Slot& directory_ = variable("PWD");
+  Slot& separators_ = variable("IFS");
 };
 
 }  // namespace willrun::shell

@@ -144,7 +144,7 @@ std::optional<Strings> xargs_items(std::string_view input, const Options& option
   if (options.has('0')) separators.assign(1, '\0');
   if (const std::string* delimiter = options.value('d')) separators = resolve_escapes(*delimiter);
   if (!options.has('0') && !options.has('d') && contains_any(input, "\"'\\")) return std::nullopt;
-  const auto items = split_words(input, separators);
+  const auto items = split_words(input, CharacterSet(separators));
   if (items.size() > limits::shell_loop_turns) return std::nullopt;
   return Strings(items.begin(), items.end());
 }

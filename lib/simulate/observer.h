@@ -60,7 +60,8 @@ class Observer {
   virtual void lose_track(const Evidence& unknown) = 0;
 
   /// What it hears between these two is set aside, until `replay` adds it to the script that was last entered.
-  virtual void begin_recording() = 0;
+  /// A step's own script was not entered, and is added to the step.
+  virtual void begin_recording(bool is_step) = 0;
   virtual std::shared_ptr<const Recording> end_recording() = 0;
   virtual void replay(const Recording& recording) = 0;
 };

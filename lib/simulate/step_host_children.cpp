@@ -28,19 +28,19 @@ const shell::ChildRun* StepHost::recall(const shell::Script& script, const std::
   if (!job_.observer) return nullptr;
   for (const RememberedChild* child : simulator().children().find(script, key)) {
     if (!would_repeat(child->effects) || !fits(*child->run)) continue;
-    for (const ChildEffects::Write& each : child->effects.writes)
+    job_.observer->replay(*child->recording);
+ for (const ChildEffects::Write& each : child->effects.writes)
       write(each.path, each.text, each.append, each.certain);
     if (child->effects.lost_sight) lose_sight();
-    job_.observer->replay(*child->recording);
     return child->run.get();
   }
   return nullptr;
 }
 
-void StepHost::begin_child() {
+void StepHost::begin_child(bool is_top) {
   if (!job_.observer) return;
   children_.push_back({.mounts = job_.workspace.mounts()});
-  job_.observer->begin_recording();
+  job_.observer->begin_recording(is_top);
 }
 
 void StepHost::end_child(const shell::Script& script, const std::string& key,

@@ -175,6 +175,8 @@ class StepRunner {
   void run_bash(const Field& script, StepScope& scope, shell::Start start) {
     if (!script.node->is_scalar()) return;
     start.placeholders = hole_values(script, scope);
+ // What a gate prints ties its outputs to what it read, so only a trace can do without.
+ start.quiet = job_.observer != nullptr;
     host_.run_script(simulator_.script(script), start);
   }
 

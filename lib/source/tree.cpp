@@ -30,9 +30,12 @@ void Tree::set_entries(std::vector<Entry> entries) {
   std::inplace_merge(entries.begin(), unsorted, entries.end(), by_path);
   entries_ = std::move(entries);
   slots_ = std::vector<Slot>(entries_.size());
-  symlinks_.clear();
+  by_path_.clear();
+  by_path_.reserve(entries_.size() * 2);
   for (const Entry& entry : entries_) {
-    if (entry.kind == EntryKind::symlink) symlinks_.emplace(entry.path, &entry);
+    by_path_.emplace(entry.path, &entry);
+    std::string_view folder = path::parent(entry.path);
+    while (by_path_.try_emplace(folder).second) folder = path::parent(folder);
   }
 }
 
@@ -47,8 +50,8 @@ std::span<const Entry> Tree::under(std::string_view directory) const {
 }
 
 const Entry* Tree::find(std::string_view path) const {
-  const auto found = first_not_before(entries_, path);
-  return found != entries_.end() && found->path == path ? &*found : nullptr;
+  const auto found = by_path_.find(path);
+  return found == by_path_.end() ? nullptr : found->second;
 }
 
 bool Tree::is_file(std::string_view path) const {
@@ -56,7 +59,10 @@ bool Tree::is_file(std::string_view path) const {
   return entry && entry->kind != EntryKind::submodule;
 }
 
-bool Tree::is_directory(std::string_view path) const { return path.empty() || !under(path).empty(); }
+bool Tree::is_directory(std::string_view path) const {
+  const auto found = by_path_.find(path);
+  return path.empty() || (found != by_path_.end() && !found->second);
+}
 
 const Entry* Tree::first_match(const Glob& glob) const {
   for (const Entry& entry : with_prefix(glob.prefix())) {
@@ -75,6 +81,9 @@ std::vector<const Entry*> Tree::matching(const Glob& glob) const {
 
 std::optional<std::string> Tree::resolve(std::string_view path) const {
   if (path.starts_with('/')) return std::nullopt;
+  // No symlink lies on the way to a path that is listed.
+  const auto listed = by_path_.find(path);
+  if (listed != by_path_.end() && (!listed->second || listed->second->kind != EntryKind::symlink)) return std::string(path);
   std::string resolved;
   resolved.reserve(path.size());
   std::string redirected;
@@ -89,9 +98,9 @@ std::optional<std::string> Tree::resolve(std::string_view path) const {
     }
     if (!resolved.empty()) resolved += '/';
     resolved += segment;
-    const auto link = symlinks_.find(resolved);
-    if (link == symlinks_.end()) continue;
-    const std::string& target = contents(*link->second).text();
+    const Entry* link = find(resolved);
+    if (!link || link->kind != EntryKind::symlink) continue;
+    const std::string& target = contents(*link).text();
     if (++hops > limits::symlink_hops || target.empty() || target.starts_with('/')) return std::nullopt;
     redirected = fmt::format("{}/{}", target, path);
     path = redirected;

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
+#include <unordered_map>
 
 #include "base/glob.h"
 #include "base/source_file.h"
+#include "base/text.h"
 
 namespace willrun {
 
@@ -78,7 +79,8 @@ class Tree {
   const SourceFile& contents(const Entry& entry) const;
 
   std::vector<Entry> entries_;
-  std::map<std::string_view, const Entry*> symlinks_;
+  /// Every entry, and with null every directory. Scripts make us look up far more paths than there are.
+  std::unordered_map<std::string_view, const Entry*, TextHash> by_path_;
   /// One for each entry, so that readers share no lock.
   mutable std::vector<Slot> slots_;
 };

@@ -10,9 +10,7 @@ namespace {
 
 using Style = Node::Style;
 
-std::size_t skip_any(std::string_view text, std::size_t from, std::string_view characters) {
-  return std::min(text.find_first_not_of(characters, from), text.size());
-}
+std::size_t skip_any(std::string_view text, std::size_t from, const CharacterSet& characters) { return characters.skip(text, from); }
 
 Style style_starting_with(char first) {
   if (first == '\'') return Style::single_quoted;
@@ -54,7 +52,7 @@ class Aligner {
       } else if (style == Style::single_quoted && text_[at] == '\'') {
         at = take(at, 1) + 1;
       } else {
-        at = take(at, std::min(text_.find_first_of(" \t\r\n\\'", at + 1), text_.size()) - at);
+        at = take(at, CharacterSet(" \t\r\n\\'").find(text_, at + 1) - at);
       }
     }
     return std::min(at, text_.size());
@@ -103,7 +101,7 @@ class Aligner {
 
   /// One line break folds into a space; of several, all but the first are kept.
   std::size_t follow_whitespace(std::size_t at) {
-    const std::size_t end = skip_any(text_, at, whitespace);
+    const std::size_t end = skip_any(text_, at, blanks);
     const std::size_t first_break = text_.substr(0, end).find('\n', at);
     if (first_break == std::string_view::npos) return take(at, end - at);
     if (!take_line_breaks(first_break + 1, end)) take(first_break, 1);
@@ -120,7 +118,7 @@ class Aligner {
 
   std::size_t follow_escape(std::size_t at) {
     if (character_at(text_, at + 1) == '\n') {
-      const std::size_t end = skip_any(text_, at + 2, whitespace);
+      const std::size_t end = skip_any(text_, at + 2, blanks);
       take_line_breaks(at + 2, end);
       return end;
     }
@@ -153,12 +151,12 @@ class Aligner {
 std::size_t line_end(std::string_view text, std::size_t from) { return std::min(text.find('\n', from), text.size()); }
 
 std::size_t word_end(std::string_view text, std::size_t from) {
-  return std::min(text.find_first_of(" \t\r\n,[]{}", from), text.size());
+  return CharacterSet(" \t\r\n,[]{}").find(text, from);
 }
 
 std::size_t skip_blank(std::string_view text, std::size_t from) {
-  std::size_t at = skip_any(text, from, whitespace);
-  while (character_at(text, at) == '#') at = skip_any(text, line_end(text, at), whitespace);
+  std::size_t at = skip_any(text, from, blanks);
+  while (character_at(text, at) == '#') at = skip_any(text, line_end(text, at), blanks);
   return at;
 }
 
