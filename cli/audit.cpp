@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "analysis/unknowns.h"
 #include "base/lists.h"
 #include "base/path.h"
 #include "cli/choices.h"
@@ -29,7 +30,10 @@ bool is_shown(const AuditRequest& request, const Finding& finding) {
 }
 
 /// The old side runs only the rules that have something to show, so the others' notes cannot be told old from new.
-Findings subtract(const Analysis& repo, const AuditRequest& request, Findings findings, const Snapshot& base) {
+Findings subtract(const Repository& repository, const AuditRequest& request, Findings findings,
+                  std::unique_ptr<const Tree> old_files) {
+  // So it is for most commits, which add no file and touch nothing of CI.
+  if (repository.tree().read_alike(*old_files)) return {};
   Strings names;
   for (const Finding& finding : findings) {
     if (is_shown(request, finding)) add_unique(names, finding.rule);
@@ -37,9 +41,10 @@ Findings subtract(const Analysis& repo, const AuditRequest& request, Findings fi
   if (names.empty()) return {};
   // Whether a suppression is used depends on the rules that run beside it.
   if (has(names, rules::unused_suppression.name)) names = request.rules;
+  const Snapshot base = repository.snapshot_of(std::move(old_files));
   const rules::Baseline known(base.tree(), rules::review(base.analysis(), base.policy(), chosen_rules(names)));
   std::erase_if(findings, [&](const Finding& finding) { return !is_shown(request, finding); });
-  return known.newer(repo, std::move(findings));
+  return known.newer(repository.analysis(), std::move(findings));
 }
 
 }  // namespace
@@ -56,7 +61,7 @@ Audit make_audit(const Analysis& repo, const AuditRequest& request, Findings fin
   for (const Workflow& workflow : repo.graph().workflows()) {
     if (is_asked_for(request, workflow.path())) ++audit.workflows;
   }
-  audit.unknowns = repo.unknowns();
+  audit.unknowns = find_unknowns(repo);
   std::erase_if(audit.unknowns, [&](const Evidence& place) { return !is_asked_for(request, place.span.path()); });
   return audit;
 }
@@ -64,10 +69,10 @@ Audit make_audit(const Analysis& repo, const AuditRequest& request, Findings fin
 Audit run_audit(const Repository& repository, const AuditRequest& request) {
   const std::vector<const rules::Rule*> chosen = chosen_rules(request.rules);
   const Analysis& repo = repository.analysis();
-  std::future<Snapshot> base;
-  if (!request.since.empty()) base = std::async(std::launch::async, [&] { return repository.at(request.since); });
+  std::future<std::unique_ptr<const Tree>> base;
+  if (!request.since.empty()) base = std::async(std::launch::async, [&] { return repository.tree_at(request.since); });
   Findings findings = within(request, rules::review(repo, repository.policy(), chosen));
-  if (base.valid()) findings = subtract(repo, request, std::move(findings), base.get());
+  if (base.valid()) findings = subtract(repository, request, std::move(findings), base.get());
   return make_audit(repo, request, std::move(findings));
 }
 

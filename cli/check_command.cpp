@@ -9,6 +9,7 @@
 #include "cli/history.h"
 #include "cli/tool_formats.h"
 #include "report/json.h"
+#include "report/printable.h"
 #include "report/text.h"
 
 namespace willrun::cli {
@@ -50,6 +51,15 @@ Outcome show_audit(Audit audit, const Options& options, const Repository& reposi
   return {report::check_text(audit, {session.colour(), options.all}), status};
 }
 
+/// In a file or pipe a patch must be exact, but a terminal would obey the control characters in it.
+std::string shown_patch(const Fixes& fixes, const Session& session) {
+  std::string patch = as_patch(fixes.files);
+  if (!session.on_terminal()) return patch;
+  std::string shown;
+  for (const std::string_view line : split_lines(patch)) shown += report::printable(without_suffix(line, "\r")) + '\n';
+  return shown;
+}
+
 void tell_fixes(const Fixes& fixes, std::string_view verb, Session& session) {
   for (const std::string& line : fixes.fixed) session.tell(fmt::format("{} {}", verb, line));
   for (const std::string& line : fixes.declined) session.tell("declined " + line);
@@ -77,7 +87,7 @@ Outcome run_check(const Options& options, Session& session) {
   if (options.fix) write_files(repository.root(), fixes.files);
   tell_fixes(fixes, options.fix ? "fixed" : "would fix", session);
   if (options.fix) return show_audit(fixes.remaining, options, repository, session);
-  return {.output = as_patch(fixes.files),
+  return {.output = shown_patch(fixes, session),
           .status = status_of(run_audit(repository, request).findings, options.fail_on)};
 }
 

@@ -57,7 +57,7 @@ class Fixer {
         request_(request),
         findings_(rules::review(repository.analysis(), repository.policy(), rules::all())) {
     if (request.since.empty()) return;
-    const Snapshot& base = base_.emplace(repository.at(request.since));
+    const Snapshot& base = base_.emplace(repository.snapshot_of(repository.tree_at(request.since)));
     known_.emplace(base.tree(), rules::review(base.analysis(), base.policy(), rules::all()));
   }
 

@@ -11,8 +11,10 @@ int main(int argc, char** argv) {
   using willrun::cli::environment;
   // A closed pipe then fails the write, and the exit status still says what was found.
   std::signal(SIGPIPE, SIG_IGN);
-  const bool colour = isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-  willrun::cli::Session session(std::cout, std::cerr, colour);
+  using Display = willrun::cli::Session::Display;
+  const bool colour = environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  const Display terminal = colour ? Display::colour_terminal : Display::terminal;
+  willrun::cli::Session session(std::cout, std::cerr, isatty(STDOUT_FILENO) != 0 ? terminal : Display::file);
   // Unlike a return, this does not spend time on freeing the analysis.
   std::exit(session.run({argv + 1, argv + argc}));
 }

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/error.h"
+#include "base/path.h"
 #include "cli/audit.h"
 #include "cli/commands.h"
 #include "cli/history.h"
@@ -11,13 +12,27 @@
 
 namespace willrun::cli {
 
+namespace {
+
+std::filesystem::path output_file(const Options& options, const Repository& repository) {
+  std::filesystem::path file = std::filesystem::canonical(options.source.directory) / options.output;
+  const std::string inside = path::normalize(file.lexically_relative(repository.root()).string());
+  // A repository could plant a symlink under a likely name.
+  if (!path::escapes(inside) && !repository.tree().resolve(inside)) {
+    throw Error(fmt::format("cannot write `{}`: it leads through a symlink out of the repository", options.output));
+  }
+  return file;
+}
+
+}  // namespace
+
 Outcome run_report(const Options& options, Session& session) {
   const Repository& repository = session.open(options.source);
   Audit audit = run_audit(repository, {.with_notes = true});
   if (options.history > 0) add_history(options.history, repository, session, audit);
   std::string page = report::report_page(audit, make_overview(repository.analysis()));
   if (options.output == "-") return {std::move(page)};
-  std::ofstream file(options.source.directory / options.output, std::ios::binary);
+  std::ofstream file(output_file(options, repository), std::ios::binary);
   if (!(file << page << std::flush)) {
     throw Error(fmt::format("cannot write `{}`: {}", options.output, std::generic_category().message(errno)));
   }

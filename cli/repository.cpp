@@ -33,6 +33,19 @@ fs::path starting_folder(const fs::path& directory) {
   return fs::canonical(directory);
 }
 
+/// Where to look for the root of a typed path. A symlink in a repository must not lead us out to edit another.
+fs::path folder_of_anchor(const fs::path& start, const std::string& anchor) {
+  fs::path folder = real_place(start / anchor);
+  while (!is_folder(folder)) folder = folder.parent_path();
+  const std::string typed = path::join(start.string(), anchor);
+  if (path::is_within(typed, folder.string())) return folder;
+  const std::optional<Git> git = Git::open(start);
+  if (git && path::is_within(typed, git->top().string()) && !path::is_within(folder.string(), git->top().string())) {
+    throw Error(fmt::format("`{}` leads through a symlink out of the repository at {}", anchor, git->top().string()));
+  }
+  return folder;
+}
+
 bool has_workflows(const Tree& tree) {
   return std::ranges::any_of(tree.under(workflows_directory), is_workflow_path, &Entry::path);
 }
@@ -41,9 +54,7 @@ bool has_workflows(const Tree& tree) {
 
 Repository::Repository(const SourceOptions& source, const std::string& anchor)
     : start_(starting_folder(source.directory)), staged_(source.staged), given_name_(source.repository) {
-  fs::path from = real_place(start_ / anchor);
-  while (!is_folder(from)) from = from.parent_path();
-  find_root(from);
+  find_root(folder_of_anchor(start_, anchor));
   std::unique_ptr<const Tree> files = read_tree(source.revision);
   if (!files || (source.needs_workflows && !has_workflows(*files))) {
     if (!fs::exists(start_ / anchor) && !commit_) throw Error(fmt::format("`{}` does not exist", anchor));
@@ -56,10 +67,13 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
                     source.as_of ? *source.as_of : default_day());
 }
 
-Snapshot Repository::at(const std::string& revision) const {
+std::unique_ptr<const Tree> Repository::tree_at(const std::string& revision) const {
   const Git& history = git_for("--since");
   const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
-  std::unique_ptr<const Tree> files = found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
+  return found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
+}
+
+Snapshot Repository::snapshot_of(std::unique_ptr<const Tree> files) const {
   Config config;
   try {
     config = load_config(*files);
@@ -94,9 +108,9 @@ std::unique_ptr<const Tree> Repository::read_tree(const std::string& revision) {
     commit_ = git_for("--rev").commit(revision.empty() ? "HEAD" : revision);
     return git_->commit_tree(*commit_);
   }
-  if (!is_folder(root_ / workflows_directory)) return nullptr;
   std::unique_ptr<const Tree> files = git_ ? git_->work_tree() : nullptr;
   if (files && !files->entries().empty()) return files;
+  if (!is_folder(root_ / workflows_directory)) return nullptr;
   // A copy that was unpacked into an ignored folder is no part of the repository around it.
   git_.reset();
   return directory_tree(root_);

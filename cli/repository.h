@@ -30,9 +30,10 @@ class Repository {
   const Analysis& analysis() const { return snapshot_->analysis(); }
   const rules::Policy& policy() const { return snapshot_->policy(); }
 
-  /// Another commit, on the same day and with its own configuration, or with ours when that has a mistake. It may
-  /// have no workflows, and `HEAD` is empty before the first commit. Throws `Error` for an unknown revision.
-  Snapshot at(const std::string& revision) const;
+  /// Another commit's files; none for `HEAD` before the first commit. Throws `Error` for an unknown revision.
+  std::unique_ptr<const Tree> tree_at(const std::string& revision) const;
+  /// Other files, on the same day and with their own configuration, or with ours when that has a mistake.
+  Snapshot snapshot_of(std::unique_ptr<const Tree> files) const;
 
   /// A path that the user typed, relative to the root. It need not exist. Throws `Error` when it is outside.
   std::string tree_path(const std::string& typed) const;

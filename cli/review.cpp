@@ -87,7 +87,8 @@ Review make_review(const Repository& repository, EventOptions options,
   if (base.empty()) return review;
   review.findings = run_audit(repository, {.since = base}).findings;
   if (changes_workflows(event)) {
-    review.shifts = find_job_shifts(repository.at(base).analysis(), repository.analysis(), plan.event);
+    review.shifts =
+        find_job_shifts(repository.snapshot_of(repository.tree_at(base)).analysis(), repository.analysis(), plan.event);
   }
   return review;
 }

@@ -11,7 +11,10 @@ namespace willrun::cli {
 /// One run of the program. It owns the repository that the command opens, so that `main` can exit without freeing it.
 class Session {
  public:
-  Session(std::ostream& out, std::ostream& errors, bool colour) : out_(out), errors_(errors), colour_(colour) {}
+  /// Where standard output goes.
+  enum class Display : std::uint8_t { file, terminal, colour_terminal };
+
+  Session(std::ostream& out, std::ostream& errors, Display display) : out_(out), errors_(errors), display_(display) {}
 
   /// Does what the arguments ask and returns the exit status. `arguments` leaves out the program's name.
   int run(const Strings& arguments);
@@ -20,14 +23,15 @@ class Session {
   const Repository& open(const SourceOptions& source, const std::string& anchor = {});
   /// One line on standard error.
   void tell(std::string_view message);
-  bool colour() const { return colour_; }
+  bool colour() const { return display_ == Display::colour_terminal; }
+  bool on_terminal() const { return display_ != Display::file; }
 
  private:
   void write(const std::string& output);
 
   std::ostream& out_;
   std::ostream& errors_;
-  bool colour_ = false;
+  Display display_;
   std::optional<Repository> repository_;
 };
 

@@ -130,10 +130,14 @@ Finding describe_dead(const Tree& tree, const PathList& list, const Pattern& dea
 void check_dead_paths(const Analysis& repo, Findings& out) {
   // A shared file of filters is reported once.
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> reported;
+  // Triggers repeat their entries, and one such as `**/name` costs a pass over all files.
+  std::map<std::pair<std::string_view, const ChangeFilter*>, bool> is_dead;
   for (const Workflow& workflow : repo.graph().workflows()) {
     for (const PathList& list : path_lists(repo.simulator(), workflow)) {
       for (const Pattern& pattern : list.patterns) {
-        if (!pattern.glob.problem().empty() || repo.tree().first_match(pattern.glob)) continue;
+        const auto [dead, is_unseen] = is_dead.try_emplace({pattern.text, list.change_filter});
+        if (is_unseen) dead->second = pattern.glob.problem().empty() && !repo.tree().first_match(pattern.glob);
+        if (!dead->second) continue;
         Finding finding = describe_dead(repo.tree(), list, pattern);
         const auto [first, is_new] = reported.try_emplace({pattern.span.path(), pattern.text}, out.size());
         if (is_new) {

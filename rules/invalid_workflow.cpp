@@ -5,6 +5,8 @@ namespace {
 
 void check_validity(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
+    // Nothing is wrong with the file, so this is an unknown.
+    if (workflow.file->problem() == EntryContents::not_in_clone) continue;
     for (const Problem& problem : workflow.problems) {
       out.push_back(
           {.severity = problem.severity,

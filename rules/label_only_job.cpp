@@ -91,7 +91,7 @@ class LabelAudit {
       const std::string& file = use.is_directory() && !files.empty() ? files.front()->path : use.path;
       Simulation simulation(repo_.simulator(), ordinary_pull_request().changing({{file}}));
       if (files.empty() || simulation.verdict(job.job) != Verdict::no) continue;
-      if (!coverage_of(repo_, simulation, job, use, file).job) add_unexercised(need, job, use, use.path);
+      if (!StartedUsers(repo_, simulation, file).coverage_of(job, use).job) add_unexercised(need, job, use, use.path);
     }
     return need;
   }

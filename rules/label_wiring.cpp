@@ -53,7 +53,7 @@ void report_tag_patterns(const Analysis& repo, const Workflow& workflow, const L
 bool is_heard(const Analysis& repo, const std::string& label) {
   const std::string tag = tag_of_label(label);
   return std::ranges::any_of(repo.graph().workflows(), [&](const Workflow& workflow) {
-    if (!repo.graph().runnable(workflow)) return contains(workflow.file->text(), label);
+    if (!repo.graph().runnable(workflow)) return workflow.root->is_null() || contains(workflow.file->text(), label);
     const Filter* tags = listed_tags(workflow);
     return tags && (admits(*tags, tag) != Verdict::no || admits(*tags, label) == Verdict::yes);
   });

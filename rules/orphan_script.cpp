@@ -43,6 +43,8 @@ std::set<std::string_view> possible_callers(const Analysis& repo) {
 }
 
 void check_orphan_scripts(const Analysis& repo, Findings& out) {
+  // One that we cannot read may run any of them.
+  if (std::ranges::any_of(repo.graph().workflows(), [](const Workflow& each) { return each.root->is_null(); })) return;
   // A script is named by its file name, and a Python module also by its stem.
   std::vector<std::pair<const Entry*, std::string_view>> unreached;
   for (const std::string_view folder : ci_folders) {

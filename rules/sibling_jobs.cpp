@@ -60,7 +60,6 @@ Finding wrong_name(const Workflow& workflow, const Job& job, const Needles& need
                                  share_of_siblings(agreeing.size(), needles.size() - 1)),
           .help = fmt::format("test for `'{}'`", replace_all(needle.text, sought, shown_name(job))),
           .subjects = {job.id},
-          .identity = "selector " + job.id,
           .table = job_table("selected by", agreeing, job, [&](const Job& row) {
             Strings texts;
             for (const Name& text : needles.at(row.index)) texts.emplace_back(trim(text.text, " ,\""));
@@ -124,7 +123,7 @@ bool heeds(const JobGraph& graph, const Workflow& workflow, const Job& job, cons
 Finding lacking(const Job& job, const Job& need, bool is_filter, const SiblingJobs& agreeing, std::size_t peers) {
   const std::string siblings = fmt::format("other jobs that call `{}`", path::name(job.uses->path));
   const std::string share = share_of_siblings(agreeing.size(), peers, siblings);
-  Finding finding{.severity = Severity::note, .subjects = {job.id}, .identity = fmt::format("{} {}", job.id, need.id)};
+  Finding finding{.severity = Severity::note, .subjects = {job.id}};
   if (is_filter) {
     finding.span = job.condition ? job.condition.key : job.span;
     finding.message = fmt::format("`{}` does not test the outputs of `{}`, unlike {}", job.id, need.id, share);

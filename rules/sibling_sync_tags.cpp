@@ -79,7 +79,6 @@ Finding out_of_sync(const std::string& tag, const std::vector<SyncedJob>& copies
                           keys.front(), model_file, abbreviated(model.value(keys.front()))),
       .subjects = {copy.job.job->id},
       .evidence = {{model.job.job->span, "the job that it should match"}},
-      .identity = "sync-tag " + copy.job.job->id,
       .table = {.rows = {{"workflow"}}}};
   constexpr std::size_t most_columns = 3;
   keys.resize(std::min(keys.size(), most_columns));

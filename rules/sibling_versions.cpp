@@ -79,7 +79,6 @@ Finding odd_version(const Family& family, std::size_t odd, const std::string& na
           .help = fmt::format("use `{}` here too, or move the siblings to `{}`", abbreviated(usual),
                               abbreviated(values[odd])),
           .subjects = use.jobs.empty() ? family.members[odd].job_ids() : use.jobs,
-          .identity = name,
           .table = std::move(table)};
 }
 

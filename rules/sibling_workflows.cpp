@@ -156,7 +156,6 @@ void check_member(const Family& family, const Member& member, Findings& out) {
                    .help = remedy_for(probe, member, outcome),
                    .subjects = member.job_ids(),
                    .evidence = {{.text = fmt::format("the workflows of the family `{}` {}", family.name, family.bond)}},
-                   .identity = probe.heading,
                    .table = table_for(family, member, columns[severities[index] == Severity::warning ? 1 : 0])});
   }
 }

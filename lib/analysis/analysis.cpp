@@ -33,13 +33,4 @@ const std::vector<Family>& Analysis::families() const {
   return *families_.get([&] { return std::make_unique<const std::vector<Family>>(find_families(*this)); });
 }
 
-std::vector<Evidence> Analysis::unknowns() const {
-  std::vector<Evidence> all;
-  for (const JobReach* job : reach_->jobs()) {
-    for (const auto& trace : job->footprint.traces) append(all, trace->unknowns);
-  }
-  sort_unique(all);
-  return all;
-}
-
 }  // namespace willrun

@@ -46,8 +46,6 @@ class Analysis {
 
   /// The files that gated jobs use and their gates leave out.
   const std::vector<Omission>& omissions() const;
-  /// What could not be followed in any job, sorted.
-  std::vector<Evidence> unknowns() const;
 
  private:
   JobGraph graph_;

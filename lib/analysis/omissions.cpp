@@ -48,22 +48,33 @@ void add_suspects(const Tree& tree, const JobReach& job, const Route& route, std
 /// The simulations of a change to one file, shared by the routes that have the same event.
 class OneFileChange {
  public:
-  OneFileChange(const Simulator& simulator, const std::string& file) : simulator_(simulator), change_{{file}} {}
+  struct Trial {
+    Trial(const Simulator& simulator, Event event) : simulation(simulator, std::move(event)) {}
 
-  Simulation& under(const Event& example) {
-    const auto key = [](const Event& event) {
-      return std::tuple(event.is_pull_request(), event.action, event.ref, event.base, event.labels);
-    };
-    for (Simulation& simulation : simulations_) {
-      if (key(simulation.event()) == key(example)) return simulation;
+    Simulation simulation;
+    std::optional<StartedUsers> users;
+  };
+
+  OneFileChange(const Simulator& simulator, const std::string& file)
+      : simulator_(simulator), change_(std::make_shared<const Change>(Change{{file}})) {}
+
+  Trial& under(const Event& example) {
+    for (Trial& trial : trials_) {
+      const Event& event = trial.simulation.event();
+      if (event.is_pull_request() == example.is_pull_request() && event.action == example.action &&
+          event.ref == example.ref && event.base == example.base && event.labels == example.labels) {
+        return trial;
+      }
     }
-    return simulations_.emplace_back(simulator_, example.changing(change_));
+    Event event = example;
+    event.change = change_;
+    return trials_.emplace_back(simulator_, std::move(event));
   }
 
  private:
   const Simulator& simulator_;
-  Change change_;
-  std::list<Simulation> simulations_;
+  std::shared_ptr<const Change> change_;
+  std::list<Trial> trials_;
 };
 
 Gates gates_against(const Analysis& repo, const Start& start, const Omission& omission) {
@@ -81,7 +92,7 @@ Gates gates_against(const Analysis& repo, const Start& start, const Omission& om
 /// Returns whether the suspect is an omission, and if so completes it.
 bool confirm(const Analysis& repo, OneFileChange& change, Suspect& suspect) {
   Omission& omission = suspect.omission;
-  Simulation& simulation = change.under(omission.route->event);
+  auto& [simulation, users] = change.under(omission.route->event);
   const JobRef job = omission.job->job;
   const auto starts = simulation.starts(*job.workflow);
   const auto own = std::ranges::find_if(starts, [&](const Start& start) {
@@ -97,8 +108,9 @@ bool confirm(const Analysis& repo, OneFileChange& change, Suspect& suspect) {
     }
     return omission.automatic_label.has_value();
   }
-  if (!omission.is_for_push())
-    omission.coverage = coverage_of(repo, simulation, *omission.job, *omission.use, suspect.changed);
+  if (omission.is_for_push()) return true;
+  if (!users) users.emplace(repo, simulation, suspect.changed);
+  omission.coverage = users->coverage_of(*omission.job, *omission.use);
   return true;
 }
 
@@ -117,28 +129,38 @@ const Footprint* footprint_if_started(const JobReach& job, Simulation& pull_requ
 
 }  // namespace
 
-Coverage coverage_of(const Analysis& repo, Simulation& pull_request, const JobReach& job, const FileUse& use,
-                     const std::string& file) {
-  Coverage coverage{.left = use.certain_sites};
-  std::vector<JobUse> users = repo.reach().users(file);
+StartedUsers::StartedUsers(const Analysis& repo, Simulation& pull_request, std::string file)
+    : repo_(repo), pull_request_(pull_request), file_(std::move(file)), candidates_(repo.reach().users(file_)) {
   // These need no simulation, and usually settle it.
-  std::ranges::stable_partition(users,
+  std::ranges::stable_partition(candidates_,
                                 [](auto& user) { return user.job->pull_request && user.job->pull_request->always; });
-  for (const JobUse& user : users) {
-    if (user.job == &job || (user.use->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
-    const Footprint* footprint = footprint_if_started(*user.job, pull_request);
-    const FileUse* other = footprint ? footprint->use_of(file) : nullptr;
-    if (!other || (other->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
-    const bool whole = !other->possible_sites.empty() && other->possible_sites.front() == 0;
+}
+
+const JobUse* StartedUsers::user(std::size_t index) {
+  while (index >= started_.size() && examined_ < candidates_.size()) {
+    const JobReach* job = candidates_[examined_++].job;
+    const Footprint* footprint = footprint_if_started(*job, pull_request_);
+    if (const FileUse* use = footprint ? footprint->use_of(file_) : nullptr) started_.push_back({job, use});
+  }
+  return index < started_.size() ? &started_[index] : nullptr;
+}
+
+Coverage StartedUsers::coverage_of(const JobReach& job, const FileUse& use) {
+  Coverage coverage{.left = use.certain_sites};
+  for (std::size_t index = 0; const JobUse* other = user(index); ++index) {
+    if (other->job == &job || (other->use->kind == UseKind::reads && use.kind != UseKind::reads)) continue;
+    const Sites& reached = other->use->possible_sites;
+    const bool whole = !reached.empty() && reached.front() == 0;
     const auto removed = std::erase_if(coverage.left, [&](std::uint32_t site) {
-      return whole || site == 0 || std::ranges::binary_search(other->possible_sites, site);
+      return whole || site == 0 || std::ranges::binary_search(reached, site);
     });
-    if (!coverage.job || removed > 0) coverage.job = user.job;
+    if (!coverage.job || removed > 0) coverage.job = other->job;
     if (coverage.left.empty()) return coverage;
   }
   if (coverage.job) return coverage;
-  for (const JobUse& user : repo.reach().mentioners(file)) {
-    if (user.job != &job && footprint_if_started(*user.job, pull_request)) return {user.job, true};
+  if (!mentioners_) mentioners_ = repo_.reach().mentioners(file_);
+  for (const JobUse& other : *mentioners_) {
+    if (other.job != &job && footprint_if_started(*other.job, pull_request_)) return {other.job, true};
   }
   return {};
 }

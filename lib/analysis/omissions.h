@@ -37,9 +37,26 @@ struct Omission {
 /// In the order of jobs, then routes, then files.
 std::vector<Omission> find_omissions(const Analysis& repo);
 
-/// The coverage of `use` by the other jobs that a simulated pull request may start.
-Coverage coverage_of(const Analysis& repo, Simulation& pull_request, const JobReach& job, const FileUse& use,
-                     const std::string& file);
+/// The jobs that use a file, of those that a simulated pull request may start.
+class StartedUsers {
+ public:
+  StartedUsers(const Analysis& repo, Simulation& pull_request, std::string file);
+
+  /// What the others make of one job's use.
+  Coverage coverage_of(const JobReach& job, const FileUse& use);
+
+ private:
+  /// Null past the last. Each is simulated only when those before it have not settled a question.
+  const JobUse* user(std::size_t index);
+
+  const Analysis& repo_;
+  Simulation& pull_request_;
+  std::string file_;
+  std::vector<JobUse> candidates_;
+  std::size_t examined_ = 0;
+  std::vector<JobUse> started_;
+  std::optional<std::vector<JobUse>> mentioners_;
+};
 
 /// Whether a workflow's pull request filter picks a tier of tests rather than a component: it leaves out the
 /// workflow's own file, and a ciflow label starts the workflow.

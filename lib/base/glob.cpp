@@ -205,6 +205,8 @@ const std::string& Glob::prefix() const { return matcher_->prefix; }
 
 bool Glob::is_literal() const { return matcher_->sequences.size() == 1 && matcher_->sequences[0].is_literal(); }
 
+bool Glob::is_past_limits() const { return matcher_->sequences.empty() && matcher_->problem.empty(); }
+
 const std::string& Glob::problem() const { return matcher_->problem; }
 
 }  // namespace willrun

@@ -35,6 +35,8 @@ class Glob {
   const std::string& prefix() const;
   /// Whether `prefix()` is the only match.
   bool is_literal() const;
+  /// Whether it is well formed, but too long or with too many choices for us. It may then match anything.
+  bool is_past_limits() const;
   /// Why the pattern is malformed, as a phrase; empty when it is not.
   const std::string& problem() const;
 

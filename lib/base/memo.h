@@ -1,10 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <utility>
-#include <atomic>
 
 namespace willrun {
 

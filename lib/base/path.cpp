@@ -11,7 +11,8 @@ bool is_normal(std::string_view path) {
   char previous = '/';
   for (std::size_t at = path.starts_with('/') ? 1 : 0; at < path.size(); previous = path[at++]) {
     if (previous != '/') continue;
-    if (path[at] == '/' || (path[at] == '.' && (at + 1 == path.size() || path[at + 1] == '.' || path[at + 1] == '/'))) return false;
+    if (path[at] == '/' || (path[at] == '.' && (at + 1 == path.size() || path[at + 1] == '.' || path[at + 1] == '/')))
+      return false;
   }
   return previous != '/';
 }

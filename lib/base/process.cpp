@@ -9,6 +9,8 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <filesystem>
 #include <system_error>
 
 #include "base/error.h"
@@ -19,6 +21,19 @@ namespace {
 [[noreturn]] void fail_to_start(const std::string& program, int code) {
   throw Error(fmt::format("cannot run `{}`: {}", program,
                           code == ENOENT ? "it is not on PATH" : std::generic_category().message(code)));
+}
+
+/// As the shell would, but not in `.` or another relative entry of PATH, where a repository could plant a `git`.
+std::string find_program(const std::string& program) {
+  if (contains(program, '/')) return program;
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders ? folders : "/usr/bin:/bin", ':')) {
+    std::string file = fmt::format("{}/{}", folder, program);
+    std::error_code absent;
+    if (folder.starts_with('/') && access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file, absent))
+      return file;
+  }
+  fail_to_start(program, ENOENT);
 }
 
 struct Pipe {
@@ -72,6 +87,7 @@ int wait_for_exit(pid_t id) {
 
 Process::Process(const Strings& arguments, const Strings& environment) {
   const std::string& program = arguments.at(0);
+  const std::string file = find_program(program);
   Pipe input = open_pipe(program);
   Pipe output = open_pipe(program);
   Pipe errors = open_pipe(program);
@@ -80,8 +96,8 @@ Process::Process(const Strings& arguments, const Strings& environment) {
   posix_spawn_file_actions_adddup2(&actions, input.reader.number(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output.writer.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors.writer.number(), STDERR_FILENO);
-  const int code = posix_spawnp(&id_, program.c_str(), &actions, nullptr, argument_pointers(arguments).data(),
-                                environment_pointers(environment).data());
+  const int code = posix_spawn(&id_, file.c_str(), &actions, nullptr, argument_pointers(arguments).data(),
+                               environment_pointers(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) fail_to_start(program, code);
   fcntl(input.writer.number(), F_SETFL, O_NONBLOCK);

@@ -13,20 +13,24 @@ SourceFile::SourceFile(std::string path, std::string text, std::string problem)
 const std::vector<std::uint32_t>& SourceFile::line_starts() const {
   std::call_once(indexed_, [this] {
     line_starts_.push_back(text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    for (auto end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
-      line_starts_.push_back(end + 1);
+    constexpr CharacterSet line_ends = "\r\n";
+    for (auto end = line_ends.find(text_); end < text_.size(); end = line_ends.find(text_, end + 1)) {
+      if (text_[end] == '\n' || text_[end + 1] != '\n') line_starts_.push_back(end + 1);
     }
   });
   return line_starts_;
 }
 
 Position SourceFile::position(std::size_t offset) const {
+  const int line = line_at(offset);
+  const std::size_t start = line_start(line);
+  const std::string_view lead = std::string_view(text_).substr(start, std::max(offset, start) - start);
+  return {line, static_cast<int>(character_count(lead)) + 1};
+}
+
+int SourceFile::line_at(std::size_t offset) const {
   const auto& starts = line_starts();
-  offset = std::clamp<std::size_t>(offset, starts.front(), text_.size());
-  const auto next = std::ranges::upper_bound(starts, offset);
-  const std::size_t start = *std::prev(next);
-  return {.line = static_cast<int>(next - starts.begin()),
-          .column = static_cast<int>(character_count(std::string_view(text_).substr(start, offset - start))) + 1};
+  return std::max(static_cast<int>(std::ranges::upper_bound(starts, offset) - starts.begin()), 1);
 }
 
 int SourceFile::line_count() const { return static_cast<int>(line_starts().size()); }

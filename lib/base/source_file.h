@@ -25,6 +25,7 @@ class SourceFile {
   const std::string& problem() const { return problem_; }
 
   Position position(std::size_t offset) const;
+  int line_at(std::size_t offset) const;
   int line_count() const;
   /// Past the last line, this is the size of the file.
   std::size_t line_start(int line) const;
@@ -54,7 +55,7 @@ struct Span {
   std::string_view path() const { return file ? std::string_view(file->path()) : std::string_view(); }
   std::string_view text() const;
   Position position() const { return file ? file->position(offset) : Position{}; }
-  int line() const { return position().line; }
+  int line() const { return file ? file->line_at(offset) : 1; }
 
   bool operator==(const Span&) const = default;
 };

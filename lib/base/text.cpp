@@ -21,11 +21,6 @@ bool is_listed(std::string_view word, std::string_view words) {
   return false;
 }
 
-
-
-
-
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (auto end = text.find(separator); end != text.npos; end = text.find(separator)) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <functional>
 #include <initializer_list>
 #include <optional>
@@ -8,8 +10,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <vector>
-#include <bit>
-#include <cstring>
 
 #include "base/character_set.h"
 
@@ -49,7 +49,9 @@ constexpr std::string_view without_suffix(std::string_view text, std::string_vie
   return text.ends_with(suffix) ? text.substr(0, text.size() - suffix.size()) : text;
 }
 /// The whole text when there is no separator.
-constexpr std::string_view before(std::string_view text, char separator) { return text.substr(0, text.find(separator)); }
+constexpr std::string_view before(std::string_view text, char separator) {
+  return text.substr(0, text.find(separator));
+}
 /// Empty when there is no separator.
 constexpr std::string_view after(std::string_view text, char separator) {
   const auto at = text.find(separator);

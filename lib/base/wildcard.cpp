@@ -94,7 +94,8 @@ bool wildcard_match(std::string_view pattern, std::string_view text) {
   while (!text.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
-      if (pattern.empty()) return true;
+      // As in `*.py`.
+      if (!contains_any(pattern, "*?[\\")) return text.ends_with(pattern);
       after_star = pattern;
       retry_text = text;
     } else if (!pattern.empty() && pattern[0] == text[0] && is_word_character(text[0])) {

@@ -7,18 +7,6 @@
 #include "base/path.h"
 
 namespace willrun {
-namespace {
-
-void unite(Sites& sites, const Sites& more) {
-  if (more.empty() || sites == more) return;
-  Sites united;
-  united.reserve(sites.size() + more.size());
-  std::ranges::set_union(sites, more, std::back_inserter(united));
-  sites = std::move(united);
-}
-
-}  // namespace
-
 std::string_view name_of(UseKind kind) {
   constexpr std::array<std::string_view, 5> names{"reads", "installs", "tests", "sources", "executes"};
   return names.at(static_cast<std::size_t>(kind));
@@ -97,33 +85,6 @@ const FileUse* Footprint::use_of(std::string_view file) const {
 
 std::string_view enclosing_folder(std::string_view path) {
   return path.substr(0, without_suffix(path, "/").rfind('/') + 1);
-}
-
-bool is_stronger(const FileUse& left, const FileUse& right) {
-  const auto strength = [](const FileUse& use) {
-    return std::tuple(use.kind != UseKind::reads, use.certainty, !use.through_script, !use.is_directory(), use.kind);
-  };
-  return strength(left) > strength(right);
-}
-
-void merge_uses(std::vector<FileUse>& uses) {
-  std::ranges::stable_sort(uses, {}, &FileUse::path);
-  std::vector<FileUse> merged;
-  for (FileUse& use : uses) {
-    auto same = merged.rbegin();
-    while (same != merged.rend() && same->path == use.path && same->tests != use.tests) ++same;
-    if (same == merged.rend() || same->path != use.path) {
-      merged.push_back(std::move(use));
-      continue;
-    }
-    if (is_stronger(use, *same)) std::swap(use, *same);
-    // Reading a script, as `cat` and linters do, reaches none of its commands.
-    if (use.kind == UseKind::reads && same->kind != UseKind::reads) continue;
-    same->interpreted = same->interpreted || use.interpreted;
-    unite(same->certain_sites, use.certain_sites);
-    unite(same->possible_sites, use.possible_sites);
-  }
-  uses = std::move(merged);
 }
 
 }  // namespace willrun

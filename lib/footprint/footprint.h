@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/finding.h"
@@ -120,9 +121,12 @@ struct Footprint {
 
 /// Spelled as `FileUse::path` spells a directory.
 std::string_view enclosing_folder(std::string_view path);
-/// Whether `left` is the better account of how a file is used.
-bool is_stronger(const FileUse& left, const FileUse& right);
-/// Sorts by path and merges the uses of each file: the strongest gives the evidence, and the sites are united.
-void merge_uses(std::vector<FileUse>& uses);
+/// How good an account of its file a use is, with its certainty held to `limit`.
+inline auto strength(const FileUse& use, Certainty limit = Certainty::certain) {
+  return std::tuple(use.kind != UseKind::reads, std::min(use.certainty, limit), !use.through_script,
+                    !use.is_directory(), use.kind);
+}
+
+inline bool is_stronger(const FileUse& left, const FileUse& right) { return strength(left) > strength(right); }
 
 }  // namespace willrun

@@ -4,8 +4,10 @@
 
 #include <set>
 
+#include "base/limits.h"
 #include "footprint/mentions.h"
 #include "footprint/recorder.h"
+#include "footprint/use_set.h"
 #include "simulate/steps.h"
 #include "yaml/parse.h"
 
@@ -23,10 +25,10 @@ class Collector {
 
   Collector(const Job& job, TraceOf trace_of) : trace_of_(std::move(trace_of)) {
     // First, so that this is the account of the job's own file that merging keeps.
-    footprint_.uses.push_back({.path = std::string(job.span.path()),
-                               .kind = UseKind::executes,
-                               .interpreted = true,
-                               .steps = Chain().then({job.span, fmt::format("defines the job `{}`", job.id)})});
+    uses_.add({.path = std::string(job.span.path()),
+               .kind = UseKind::executes,
+               .interpreted = true,
+               .steps = Chain().then({job.span, fmt::format("defines the job `{}`", job.id)})});
   }
 
   void collect(Run& run, const Job& job, const Chain& calls, bool certain) {
@@ -45,7 +47,7 @@ class Collector {
   }
 
   Footprint finish() && {
-    merge_uses(footprint_.uses);
+    footprint_.uses = std::move(uses_).sorted();
     if (!skipped_.unknowns.empty()) footprint_.traces.push_back(std::make_shared<const Trace>(std::move(skipped_)));
     return std::move(footprint_);
   }
@@ -59,7 +61,7 @@ class Collector {
                        .possible_sites = {job.span.offset + 1},
                        .calls = calls};
     if (certain) definition.certain_sites = definition.possible_sites;
-    footprint_.uses.push_back(std::move(definition));
+    uses_.add(definition);
   }
 
   bool brings_new_value(const Job& job, const MatrixRow& row) {
@@ -79,6 +81,12 @@ class Collector {
       return;
     }
     certain = certain && instance.row.certain;
+    if (!instance.callee && run.simulator().graph().callee(job)) {
+      add_unique(skipped_.unknowns,
+                 Evidence{job.span,
+                          fmt::format("a run makes more than {} calls of reusable workflows", limits::job_instances)});
+      return;
+    }
     if (!instance.callee) {
       JobContext context(run, job, instance.row.values);
       return add_trace(trace_of_(context), calls, certain);
@@ -96,17 +104,14 @@ class Collector {
     commands_ += trace->commands;
     if (!add_unique(added_, std::pair(trace.get(), certain))) return;
     for (const FileUse& use : trace->uses) {
-      FileUse& added = footprint_.uses.emplace_back(use);
-      added.calls = calls;
-      if (certain) continue;
-      added.certainty = std::min(added.certainty, Certainty::conditional);
-      added.certain_sites.clear();
+      if (FileUse* added = uses_.add(use, certain ? Certainty::certain : Certainty::conditional)) added->calls = calls;
     }
     add_unique(footprint_.traces, std::move(trace));
   }
 
   TraceOf trace_of_;
   Footprint footprint_;
+  UseSet uses_;
   Trace skipped_;
   std::vector<std::pair<const Trace*, bool>> added_;
   std::set<std::tuple<const Job*, std::string, std::string>> seen_values_;

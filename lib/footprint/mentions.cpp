@@ -25,6 +25,8 @@ Strings imported_modules(std::string_view line) {
 Strings mentioned_files(const Tree& tree, const SourceFile& script) {
   Strings found;
   const auto consider = [&](std::string_view name) {
+    // Nearly all are code, such as `self.name`.
+    if (!tree.has_name(path::name(without_suffix(name, "/")))) return;
     for (const std::string_view base : {std::string_view(), path::parent(script.path())}) {
       const auto file = tree.resolve(path::join(base, name));
       if (file && tree.is_file(*file)) found.push_back(*file);
@@ -41,6 +43,7 @@ Strings mentioned_files(const Tree& tree, const SourceFile& script) {
       }
     } else if (contains_any(line, "\"'") && !line.starts_with('#')) {
       for (const std::string_view word : split_words(line, " \t\"'`(),=[]{}")) {
+        if (!contains_any(word, "./")) continue;
         if (contains(word, '/') || path::extension(word).size() > 1) consider(without_prefix(word, "/"));
         if (!is_python && word.starts_with('.')) consider(std::string(word) + ".js");
       }

@@ -17,7 +17,8 @@ constexpr std::string_view programs_that_take_folders =
     "codespell yamllint rubocop";
 
 bool names_output_or_exclusion(std::string_view option) {
-  return option.starts_with('-') && (option == "-o" || contains(option, "out") || contains(option, "ignore") || contains(option, "exclude") ||
+  return option.starts_with('-') &&
+         (option == "-o" || contains(option, "out") || contains(option, "ignore") || contains(option, "exclude") ||
           contains(option, "dest") || contains(option, "skip"));
 }
 
@@ -60,7 +61,8 @@ void read_arguments(Recorder& recorder, const Call& call) {
       option = word.substr(0, equals);
       word.remove_prefix(equals + 1);
     }
-    if (word.starts_with('-') || !(takes_folders || looks_like_path(word)) || names_output_or_exclusion(option)) continue;
+    if (word.starts_with('-') || !(takes_folders || looks_like_path(word)) || names_output_or_exclusion(option))
+      continue;
     if (const auto target = recorder.locate(call, without_prefix(word, "@"))) recorder.use(call, *target, {});
   }
 }

@@ -170,7 +170,7 @@ void run_in_shell(Recorder& recorder, const Call& call) {
 
 void run_program(Recorder& recorder, const Call& call) {
   const std::string program = program_name(call.words.front());
- const ProgramRows& rows = rows_of(program);
+  const ProgramRows& rows = rows_of(program);
   if (rows.acquires) recorder.acquire(call);
   if (is_windows_script(call.words.front())) {
     if (const auto script = recorder.locate_file(call, call.words.front())) recorder.execute(call, *script);

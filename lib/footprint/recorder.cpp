@@ -55,17 +55,18 @@ std::shared_ptr<Recorder::Recorded> Recorder::end_part() {
     sort_unique(reached.certain);
     sort_unique(reached.possible);
     // This only carries the sites to the use that entered the file, which outranks it.
-    recorded->trace.uses.push_back({.path = file->path(),
-                                    .kind = UseKind::installs,
-                                    .certainty = Certainty::mentioned,
-                                    .interpreted = true,
-                                    .through_script = true,
-                                    .certain_sites = std::move(reached.certain),
-                                    .possible_sites = std::move(reached.possible)});
+    part().uses.add({.path = file->path(),
+                     .kind = UseKind::installs,
+                     .certainty = Certainty::mentioned,
+                     .interpreted = true,
+                     .through_script = true,
+                     .certain_sites = std::move(reached.certain),
+                     .possible_sites = std::move(reached.possible)});
   }
+  recorded->trace.uses = std::move(part().uses).sorted();
   parts_.pop_back();
-  merge_uses(recorded->trace.uses);
   sort_unique(recorded->trace.unknowns);
+  recorded->trace.acquisitions.shrink_to_fit();
   return recorded;
 }
 
@@ -73,13 +74,10 @@ void Recorder::replay(const Recording& recording) {
   const auto& recorded = dynamic_cast<const Recorded&>(recording);
   const Trace& trace = recorded.trace;
   Trace& whole = part().trace;
-  if (whole.uses.size() > limits::traced_uses) return;
+  if (part().uses.added() > limits::traced_uses) return;
   const Certainty limit = frame().guessed ? Certainty::guessed : Certainty::certain;
   for (const FileUse& use : trace.uses) {
-    FileUse& added = whole.uses.emplace_back(use);
-    added.steps = frame().chain.followed_by(use.steps);
-    added.certainty = std::min(use.certainty, limit);
-    if (frame().guessed) added.certain_sites.clear();
+    if (FileUse* added = part().uses.add(use, limit)) added->steps = frame().chain.followed_by(use.steps);
   }
   for (const MissingFile& missing : trace.missing) {
     whole.missing.push_back({missing.path, missing.span, std::min(missing.certainty, limit),
@@ -127,7 +125,8 @@ Chain Recorder::record(const Call& call, const Located& target, const Usage& usa
                                  use.path.empty() ? "./" : use.path);
   if (target.guessed || usage.guessed) text.insert(0, "probably ");
   use.steps = frame().chain.then({call.span, std::move(text)});
-  return part().trace.uses.emplace_back(std::move(use)).steps;
+  part().uses.add(use);
+  return std::move(use.steps);
 }
 
 void Recorder::use(const Call& call, const Located& target, const Usage& usage) {
@@ -147,7 +146,7 @@ void Recorder::follow(const Call& call, const Located& target, const Usage& usag
   // A Makefile or package.json calls itself for other targets, but never this deep unless it loops.
   constexpr std::ptrdiff_t most_repeats = 3;
   if (std::ranges::count(part().frames, target.path, &Frame::path) >= most_repeats ||
-      part().frames.size() > limits::shell_call_depth || part().trace.uses.size() > limits::traced_uses) {
+      part().frames.size() > limits::shell_call_depth || part().uses.added() > limits::traced_uses) {
     return;
   }
   push(call, target, usage);

@@ -5,6 +5,7 @@
 
 #include "footprint/call.h"
 #include "footprint/footprint.h"
+#include "footprint/use_set.h"
 #include "simulate/observer.h"
 
 namespace willrun {
@@ -96,7 +97,9 @@ class Recorder : public Observer {
 
   /// The job's own trace, or that of a child script, which is recorded as if it stood alone.
   struct Part {
+    /// Without its uses.
     Trace trace;
+    UseSet uses;
     Creations created;
     std::vector<Frame> frames{Frame{}};
     std::unordered_map<const SourceFile*, Reached> reached;

@@ -159,7 +159,8 @@ void use_implied_files(Recorder& recorder, const Call& call, std::string_view pr
     return index;
   }();
   const auto found = rows_by_program.find(program);
-  const bool is_tool = found != rows_by_program.end() || program == "cmake" || !recorder.footprints().settings().tools.empty();
+  const bool is_tool =
+      found != rows_by_program.end() || program == "cmake" || !recorder.footprints().settings().tools.empty();
   if (!is_tool || leaves_project_alone(call)) return;
   if (program == "cmake") use_cmake_files(recorder, call);
   if (found != rows_by_program.end()) {

@@ -21,9 +21,9 @@ Strings windows_words(std::string_view statement, std::string_view script_folder
   Strings words(1);
   char quote = 0;
   for (const char c : text) {
-    if (quote ? c == quote : contains("\"'", c)) {
+    if (quote ? c == quote : c == '"' || c == '\'') {
       quote = quote ? '\0' : c;
-    } else if (quote || !contains(" \t\n`()", c)) {
+    } else if (quote || !CharacterSet(" \t\n`()")(c)) {
       words.back() += c;
     } else {
       words.emplace_back();
@@ -44,13 +44,14 @@ class WindowsScan {
     // For each open brace, whether it belongs to a branch or loop rather than to `& { ... }`.
     std::vector<bool> blocks;
     char quote = 0;
+    bool opens_variable = false;
     for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
       const char c = at < text.size() ? text[at] : '\n';
       const bool continued = c == '\n' && at > 0 && at < text.size() && contains("`^", text[at - 1]);
-      if (c != '\n' && (quote ? c == quote : contains("\"'", c))) quote = quote ? '\0' : c;
-      const bool in_variable =
-          c == '{' ? at > 0 && text[at - 1] == '$' : c == '}' && text.rfind("${", at) == text.rfind('{', at) - 1;
-      if (continued || in_variable || (quote && c != '\n') || !contains("\n;{}|&#", c)) continue;
+      if (c != '\n' && (quote ? c == quote : c == '"' || c == '\'')) quote = quote ? '\0' : c;
+      if (c == '{') opens_variable = at > 0 && text[at - 1] == '$';
+      const bool in_variable = opens_variable && (c == '{' || c == '}');
+      if (continued || in_variable || (quote && c != '\n') || !CharacterSet("\n;{}|&#")(c)) continue;
       const std::string_view statement = trim(std::string_view(text).substr(start, at - start));
       call_.span = script.locate(statement.data() - text.data(), statement.size());
       call_.certain = certain_ && std::ranges::count(blocks, true) == 0;
@@ -65,6 +66,7 @@ class WindowsScan {
 
  private:
   void run_statement(std::string_view statement) {
+    if (statement.empty()) return;
     call_.words = windows_words(statement, script_folder_);
     Strings& words = call_.words;
     if (words.size() > 2 && words[1] == "=") words.erase(words.begin(), words.begin() + 2);

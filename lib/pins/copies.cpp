@@ -27,7 +27,14 @@ std::vector<Span> occurrences(const SourceFile& file, std::string_view version) 
 }
 
 bool line_names(Span span, std::string_view name) {
-  return contains(normalized_name(span.file->line_text(span.line())), normalized_name(name));
+  const std::string line = normalized_name(span.file->line_text(span.line()));
+  const std::string wanted = normalized_name(name);
+  for (auto at = line.find(wanted); at != line.npos; at = line.find(wanted, at + 1)) {
+    // `PYTORCH_VERSION` is about `torch`, but `torchaudio` is not.
+    const std::string_view rest = std::string_view(line).substr(at + wanted.size());
+    if (rest.empty() || !is_letter(rest.front()) || rest.starts_with("ver")) return true;
+  }
+  return false;
 }
 
 bool is_in_comment(Span span) {

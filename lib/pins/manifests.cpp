@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include "base/limits.h"
 #include "base/partial_text.h"
 #include "pins/sources.h"
@@ -42,12 +43,17 @@ std::optional<Pin> Requirement::pin() const {
 void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into) {
   const bool generated = contains(file.text(), "# via") || contains(file.text(), "--hash=");
   std::size_t count = 0;
-  for (const std::string_view line : split_lines(file.text())) {
+  for (const std::string_view line : split_words(file.text(), "\r\n")) {
     const std::string_view entry = trim(before(line.substr(0, line.find(" --")), '#'), " \t\r\\");
     const auto requirement = Requirement::parse(entry);
     if (!requirement) continue;
-    if (++count > limits::requirements_in_file) return;
+
     const Span span = Span::of(file, static_cast<std::size_t>(entry.data() - file.text().data()), entry.size());
+    if (++count > limits::requirements_in_file) {
+      into.unknowns.push_back(
+          {span, fmt::format("only the first {} requirements are read", limits::requirements_in_file)});
+      return;
+    }
     if (auto pin = requirement->pin()) {
       pin->span = span;
       pin->reached = !jobs.empty();

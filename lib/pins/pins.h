@@ -66,6 +66,8 @@ struct Inventory {
   std::vector<Pin> pins;
   std::vector<Range> ranges;
   std::vector<UnverifiedDownload> unverified;
+  /// Manifests that could not be read, or not to their end.
+  std::vector<Evidence> unknowns;
 };
 
 /// A top-level job, and what it uses.

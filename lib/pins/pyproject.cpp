@@ -1,5 +1,6 @@
 #include <toml++/toml.h>
 
+#include <fmt/core.h>
 #include "base/limits.h"
 #include "pins/sources.h"
 
@@ -40,12 +41,17 @@ void read_groups(const SourceFile& file, const toml::table* groups, bool publish
 
 void read_pyproject(const SourceFile& file, Inventory& into) {
   // toml++ recurses once for each dot in a key, without a bound.
-  if (std::cmp_greater(std::ranges::count(file.text(), '.'), limits::toml_dots)) return;
+  if (std::cmp_greater(std::ranges::count(file.text(), '.'), limits::toml_dots)) {
+    into.unknowns.push_back(
+        {Span::of(file), fmt::format("the file is not read, since it has more than {} dots", limits::toml_dots)});
+    return;
+  }
   toml::table root;
   try {
     root = toml::parse(file.text());
-  } catch (const toml::parse_error&) {
-    // A broken manifest declares nothing, and its own tools will say why.
+  } catch (const toml::parse_error& error) {
+    into.unknowns.push_back({Span::of(file, file.line_start(static_cast<int>(error.source().begin.line))),
+                             fmt::format("the file is not valid TOML: {}", error.description())});
     return;
   }
   const auto project = root["project"];

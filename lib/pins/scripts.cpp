@@ -83,7 +83,6 @@ class CommandLister {
   TextMap<std::string> variables_;
 };
 
-
 /// The package that a variable's value is joined to, as in `torch=={VERSION}`, or else the variable.
 std::string package_for(std::string_view text, std::string_view variable) {
   const auto match = Regex(R"(([\w.-]+)==[\w.]*["$]*\{?)" + Regex::escape(variable) + R"(\b)").find(text);

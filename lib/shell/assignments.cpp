@@ -136,7 +136,9 @@ void declare_variables(Machine& machine, const Call& call) {
   }
   if (call.syntax) {
     for (const Assignment& assignment : call.syntax->declarations) {
-      declare_one(machine, how, assignment.name, assigned_value(machine, machine.state.variable(assignment.name), assignment, contains(how.letters, 'A')));
+      declare_one(
+          machine, how, assignment.name,
+          assigned_value(machine, machine.state.variable(assignment.name), assignment, contains(how.letters, 'A')));
     }
   }
   if (machine.live) machine.status = Status::success();

@@ -16,11 +16,14 @@ namespace {
 /// The start of a key, which holds all that is known to shape a run beforehand.
 std::string circumstances(const Machine& machine, bool pipefail) {
   const bool discards = machine.output->kind == Sink::Kind::discard;
-  const int flags = int{machine.certain()} | int{machine.certain_to_write()} << 1 | int{pipefail} << 2 | int{discards} << 3;
+  const int flags =
+      int{machine.certain()} | int{machine.certain_to_write()} << 1 | int{pipefail} << 2 | int{discards} << 3;
   return {static_cast<char>(flags), static_cast<char>(machine.call_depth)};
 }
 
-void add_to_key(std::string& key, std::string_view text) { key.append(std::to_string(text.size())).append(1, ':').append(text); }
+void add_to_key(std::string& key, std::string_view text) {
+  key.append(std::to_string(text.size())).append(1, ':').append(text);
+}
 
 void add_to_key(std::string& key, const Strings& texts) {
   for (const std::string& text : texts) add_to_key(key, text);
@@ -37,7 +40,7 @@ void run_or_recall(Machine& machine, const Script& script, const std::string& ke
     return print(machine, earlier->output);
   }
 
-  machine.host.begin_child(is_top);
+  if (!machine.host.begin_child(script, key, is_top)) return run();
   const std::size_t budget = machine.budget;
   machine.state.watch_next_shell();
   ChildRun made;

@@ -40,7 +40,7 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
   const std::size_t substitutions = machine.substitutions;
   for (const Assignment& assignment : simple.assignments) {
     Slot& slot = machine.state.variable(assignment.name);
- machine.state.assign(slot, assigned_value(machine, slot, assignment));
+    machine.state.assign(slot, assigned_value(machine, slot, assignment));
   }
   if (!machine.running()) return;
   machine.host.reach(machine.here(), machine.certain(), simple.assignments.empty());
@@ -55,10 +55,12 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
 
 /// One command in five is an `echo` that nobody reads.
 bool is_idle_echo(Machine& machine, const Simple& simple, const Command& command) {
-  if (machine.output->kind != Sink::Kind::discard || simple.words.empty() || !simple.assignments.empty() || !command.redirects.empty()) return false;
+  if (machine.output->kind != Sink::Kind::discard || simple.words.empty() || !simple.assignments.empty() ||
+      !command.redirects.empty())
+    return false;
   const std::vector<WordPart>& name = simple.words.front().parts;
-  return name.size() == 1 && name.front().text == std::string_view("echo") && std::ranges::all_of(simple.words, is_inert) &&
-         !machine.state.find_function("echo");
+  return name.size() == 1 && name.front().text == std::string_view("echo") &&
+         std::ranges::all_of(simple.words, is_inert) && !machine.state.find_function("echo");
 }
 
 /// `builtin` is the one that the call names, if any.

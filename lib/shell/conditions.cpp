@@ -126,8 +126,8 @@ class Condition {
       return is_extended() ? test_regex(machine_, left, expand_regex(machine_, words_[at + 2])) : Verdict::maybe;
     }
     if (operation.ends_with('=')) {
-      const Verdict equal = is_extended() ? match_word(machine_, words_[at + 2], left)
-                                          : text_equals(left, texts_[at + 2]);
+      const Verdict equal =
+          is_extended() ? match_word(machine_, words_[at + 2], left) : text_equals(left, texts_[at + 2]);
       return operation == "!=" ? negate(equal) : equal;
     }
     const std::string right = text(at + 2);

@@ -140,7 +140,7 @@ class Expander {
       if (!is_known(piece)) fields_->lose_count();
       add(piece, false);
       if (end == text.size()) break;
- // Blanks run together, but each other separator ends a field, even an empty one.
+      // Blanks run together, but each other separator ends a field, even an empty one.
       const bool blank = is_space(text[end]);
       const bool was_started = started_;
       started_ = started_ || (!blank && !after_blank);
@@ -157,7 +157,7 @@ class Expander {
 
   void add_parameter(const Parameter& parameter, bool quoted) {
     if (const auto value = plain_value(machine_, parameter)) return add_value(*value, quoted);
- const Expansion expansion = expand_parameter(machine_, parameter);
+    const Expansion expansion = expand_parameter(machine_, parameter);
     if (const auto* text = std::get_if<std::string>(&expansion)) return add_value(*text, quoted);
     if (const auto* word = std::get_if<const Word*>(&expansion)) {
       add("", quoted);
@@ -287,7 +287,6 @@ std::string expand_regex(Machine& machine, const Word& word) {
 }
 
 void expand_fields(Machine& machine, const Word& word, List& fields, Unmatched unmatched) {
-  
   const std::string* literal = lone_literal(word);
   if (literal && (word.parts[0].quoted || !contains_any(*literal, "*?[{~") || *literal == "[")) {
     // Computed text may hold unknown words.

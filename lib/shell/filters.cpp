@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/regex.h"
+#include "base/wildcard.h"
 #include "shell/options.h"
 #include "shell/printing.h"
 #include "shell/state.h"
@@ -39,10 +40,12 @@ std::optional<std::string> character_set(std::string_view written) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text.compare(i, 2, "[:") == 0) {
       const std::string name = text.substr(i, text.find(']', i) - i + 1);
-      const Regex& members = Regex::cached(std::string("[").append(name).append("]"));
-      if (!name.ends_with(":]") || !members.valid()) return std::nullopt;
+      const std::string bracketed = std::string("[").append(name).append("]");
+      const auto members = read_character_class(bracketed);
+      // A name that is no class is read as its characters, which end at the first `]`.
+      if (!members || members->length != bracketed.size()) return std::nullopt;
       for (char c = '\t'; c < '\x7f'; ++c) {
-        if (members.matches_whole({&c, 1})) set += c;
+        if (members->holds({&c, 1})) set += c;
       }
       i += name.size() - 1;
     } else if (i + 2 < text.size() && text[i + 1] == '-') {

@@ -29,7 +29,8 @@ Outcome start_shell(Machine& machine, const Script& script, const Start& start, 
       State& state = machine.state;
       for (const auto& [name, text] : start.environment) state.assign(name, Variable{.text = text, .exported = true});
       if (!start.directory.empty() || !inherits) {
-        state.assign(state.directory(), {.text = start.directory.empty() ? unknown_value() : start.directory, .exported = true});
+        state.assign(state.directory(),
+                     {.text = start.directory.empty() ? unknown_value() : start.directory, .exported = true});
       }
       if (start.pipefail) state.set(state.pipefail, {.text = "1"});
       run_script(machine, script, start.name, start.placeholders);
@@ -92,6 +93,5 @@ Outcome Interpreter::run(const Script& script, const Start& start) {
 Outcome Interpreter::run_child(const Script& script, const Start& start) {
   return start_shell(*machine_, script, start, machine_->origin != nullptr);
 }
-
 
 }  // namespace willrun::shell

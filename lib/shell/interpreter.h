@@ -99,7 +99,8 @@ class Host {
     return nullptr;
   }
   /// `is_top` is for a script that `Interpreter::run` was given, which has no `enter`.
-  virtual void begin_child(bool /*is_top*/) {}
+  /// A host that returns false hears no more of this run.
+  virtual bool begin_child(const Script& /*script*/, const std::string& /*key*/, bool /*is_top*/) { return false; }
   virtual void end_child(const Script& /*script*/, const std::string& /*key*/,
                          const std::shared_ptr<const ChildRun>& /*run*/) {}
 };

@@ -30,7 +30,8 @@ std::string count_of(const List& list) { return list.counted() ? std::to_string(
 
 /// Whether it names a variable whose value the shell does not compute.
 bool is_ordinary_name(std::string_view name) {
-  return !name.empty() && (is_letter(name[0]) || name[0] == '_') && name != "OSTYPE" && name != "BASH_SOURCE" && name != "RANDOM" && name != "SECONDS";
+  return !name.empty() && (is_letter(name[0]) || name[0] == '_') && name != "OSTYPE" && name != "BASH_SOURCE" &&
+         name != "RANDOM" && name != "SECONDS";
 }
 
 Variable value_named(Machine& machine, std::string_view name) {
@@ -71,7 +72,7 @@ Variable subject_of(Machine& machine, const Parameter& parameter) {
     value = is_variable_name(name) || parse_integer(name) ? value_named(machine, name) : Variable::unknown();
   }
   if (value.list) return item_at(*value.list, 0);
- return value;
+  return value;
 }
 
 Expansion plain(Variable subject) {
@@ -188,7 +189,9 @@ Variable element_of(Machine& machine, std::string_view name, std::string_view in
 }
 
 std::optional<std::string_view> plain_value(Machine& machine, const Parameter& parameter) {
-  if (!parameter.operation.empty() || parameter.index || parameter.length || parameter.indirect || !is_ordinary_name(parameter.name)) return std::nullopt;
+  if (!parameter.operation.empty() || parameter.index || parameter.length || parameter.indirect ||
+      !is_ordinary_name(parameter.name))
+    return std::nullopt;
   const Variable& variable = machine.state.get(parameter.name);
   if (variable.list) return std::nullopt;
   return variable.text;

@@ -14,8 +14,8 @@ char delimiter_of(const Options& options) {
 /// At most `most` fields, of which the last takes the rest of the line.
 Strings split_for_read(std::string_view line, std::string_view separators, std::size_t most) {
   std::string spaces(separators);
- std::erase_if(spaces, [](char c) { return !is_space(c); });
- const CharacterSet padding(spaces);
+  std::erase_if(spaces, [](char c) { return !is_space(c); });
+  const CharacterSet padding(spaces);
   Strings fields;
   for (line = trim(line, padding); !line.empty();) {
     const std::size_t end = line.find_first_of(separators);

@@ -19,7 +19,8 @@ bool same_definition(const Definition* left, const Definition* right) {
 
 bool same_value(const Variable& left, const Variable& right) {
   const bool same_list = left.list == right.list || (left.list && right.list && *left.list == *right.list);
-  return same_list && left.is_set == right.is_set && left.text == right.text && same_definition(left.definition, right.definition);
+  return same_list && left.is_set == right.is_set && left.text == right.text &&
+         same_definition(left.definition, right.definition);
 }
 
 List common_start(const List& left, const List& right) {
@@ -43,7 +44,6 @@ List either_list(const List& left, const List& right) {
   for (std::size_t i = 0; i < left.items.size(); ++i) joined.items[i] = either_text(left.items[i], right.items[i]);
   return joined;
 }
-
 
 }  // namespace
 
@@ -106,30 +106,38 @@ const Variable& State::visible(Slot& slot, const Variable& value) {
   return seen;
 }
 
+void State::watch_next_shell() { watches_.push_back({scope.shell + 1, scope.first > scope.shell, notes_.size()}); }
+
 void State::note_inherited(Slot& slot, const Variable& outer, const Variable* seen) {
   if (watches_.empty() || outer.shell >= watches_.back().shell) return;
-  // A parent's variable cannot change while its child runs, so one note is enough.
-  if (slot.watch == watches_.back().number && (slot.value_watched || !seen)) return;
-  slot.watch = watches_.back().number;
-  slot.value_watched = seen != nullptr;
-  for (auto watch = watches_.rbegin(); watch != watches_.rend() && outer.shell < watch->shell; ++watch) {
-    if (slot.name.empty()) {
-      watch->took_function = watch->took_function || is_exported(outer);
-      continue;
-    }
-    const auto index = static_cast<std::size_t>(std::ranges::find(watch->slots, &slot) - watch->slots.begin());
-    if (index == watch->slots.size()) {
-      watch->slots.push_back(&slot);
-      watch->inherited.push_back({std::string(slot.name), is_exported(outer)});
-    }
-    if (seen && !watch->inherited[index].value) watch->inherited[index].value = *seen;
+  if (slot.name.empty()) {
+    for (Watch& watch : watches_) watch.took_function |= outer.shell < watch.shell && is_exported(outer);
+    return;
   }
+  if (!seen && watches_.back().isolated) return;
+  if (slot.noted <= watches_.back().first_note) {
+    notes_.push_back({&slot, slot.noted, {std::string(slot.name), is_exported(outer)}});
+    slot.noted = notes_.size();
+  }
+  std::optional<Variable>& value = notes_[slot.noted - 1].inherited.value;
+  if (seen && !value) value = *seen;
 }
 
 std::optional<std::vector<Inherited>> State::end_watch() {
-  Watch watch = std::move(watches_.back());
+  const Watch watch = watches_.back();
   watches_.pop_back();
-  return watch.took_function ? std::nullopt : std::optional(std::move(watch.inherited));
+  const auto first = notes_.begin() + static_cast<std::ptrdiff_t>(watch.first_note);
+  std::vector<Note> notes(std::make_move_iterator(first), std::make_move_iterator(notes_.end()));
+  notes_.erase(first, notes_.end());
+  std::vector<Inherited> inherited;
+  inherited.reserve(notes.size());
+  for (Note& note : notes) {
+    note.slot->noted = note.earlier;
+    // The parent may in turn have inherited it.
+    note_inherited(*note.slot, note.slot->value, note.inherited.value ? &*note.inherited.value : nullptr);
+    inherited.push_back(std::move(note.inherited));
+  }
+  return watch.took_function ? std::nullopt : std::optional(std::move(inherited));
 }
 
 bool State::would_inherit(const std::vector<Inherited>& inherited) {
@@ -214,8 +222,8 @@ void State::keep() {
 
 Changes State::changes_since(std::size_t position) const {
   Changes changes;
- changes.reserve(trail_.size() - position);
- for (std::size_t i = position; i < trail_.size(); ++i) {
+  changes.reserve(trail_.size() - position);
+  for (std::size_t i = position; i < trail_.size(); ++i) {
     Slot* slot = trail_[i].slot;
     if (trail_[i].earlier <= position && !slot->retired) changes.emplace_back(slot, slot->value);
   }
@@ -238,7 +246,8 @@ const Definition* State::either_definition(const Definition* left, const Definit
   std::vector<const Definition*> bodies;
   for (const Definition* list : {left, right}) {
     for (; list; list = list->other) {
-      if (std::ranges::none_of(bodies, [&](const Definition* seen) { return same_body(*seen, *list); })) bodies.push_back(list);
+      if (std::ranges::none_of(bodies, [&](const Definition* seen) { return same_body(*seen, *list); }))
+        bodies.push_back(list);
     }
   }
   const Definition* joined = nullptr;
@@ -266,8 +275,8 @@ Variable State::either_variable(const Variable& left, const Variable& right) {
 
 Changes State::either_changes(Changes left, Changes right) {
   Changes joined;
- joined.reserve(std::max(left.size(), right.size()));
- for (auto one = left.begin(), other = right.begin(); one != left.end() || other != right.end();) {
+  joined.reserve(std::max(left.size(), right.size()));
+  for (auto one = left.begin(), other = right.begin(); one != left.end() || other != right.end();) {
     const bool left_first = other == right.end() || (one != left.end() && std::less<>()(one->first, other->first));
     Slot& slot = *(left_first ? one : other)->first;
     const Variable& first = one != left.end() && one->first == &slot ? (one++)->second : slot.value;

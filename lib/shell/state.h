@@ -1,10 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
-#include <deque>
 
 #include "base/partial_text.h"
 #include "base/text.h"
@@ -86,9 +86,8 @@ struct Slot {
   Variable inherited;
   /// One more than the position of its latest entry in the trail.
   std::size_t saved = 0;
-  /// The latest watch that has taken note of it, and whether of its value too.
-  std::size_t watch = 0;
-  bool value_watched = false;
+  /// One more than the position of its latest note, if a watch has one.
+  std::size_t noted = 0;
   /// Nothing will read it again, so its changes do not count.
   bool retired = false;
 };
@@ -122,7 +121,9 @@ class State {
   const Variable& get(Slot& slot) { return slot.value.shell == scope.shell ? slot.value : visible(slot, slot.value); }
   const Variable& get(std::string_view name) { return get(variable(name)); }
   /// Whether a setting is certainly on.
-  bool is_on(Slot& setting) { return setting.value.shell == scope.shell && setting.value.text.starts_with('1') && setting.value.text.size() == 1; }
+  bool is_on(Slot& setting) {
+    return setting.value.shell == scope.shell && setting.value.text.starts_with('1') && setting.value.text.size() == 1;
+  }
   /// As a child process would see it.
   const Variable& get_exported(std::string_view name);
   void set(Slot& slot, Variable&& value);
@@ -146,7 +147,7 @@ class State {
   bool forget(const Changes& changes);
 
   /// Notes what the next child shell takes from this one, until `end_watch`. That gives nothing if it took a function.
-  void watch_next_shell() { watches_.push_back({.number = ++watch_count_, .shell = scope.shell + 1}); }
+  void watch_next_shell();
   std::optional<std::vector<Inherited>> end_watch();
   bool would_inherit(const std::vector<Inherited>& inherited);
 
@@ -161,18 +162,24 @@ class State {
 
  private:
   struct Saved {
- explicit Saved(Slot& changed) : slot(&changed), value(std::move(changed.value)), earlier(changed.saved) {}
- Slot* slot;
+    explicit Saved(Slot& changed) : slot(&changed), value(std::move(changed.value)), earlier(changed.saved) {}
+    Slot* slot;
     Variable value;
     std::size_t earlier;
   };
 
   struct Watch {
- std::size_t number = 0;
- int shell = 0;
-    std::vector<const Slot*> slots;
-    std::vector<Inherited> inherited;
+    int shell = 0;
+    /// Whether the child inherits from the host alone.
+    bool isolated = false;
+    std::size_t first_note = 0;
     bool took_function = false;
+  };
+
+  struct Note {
+    Slot* slot;
+    std::size_t earlier;
+    Inherited inherited;
   };
 
   const Variable& visible(Slot& slot, const Variable& value);
@@ -188,7 +195,7 @@ class State {
   std::vector<Saved> trail_;
   std::vector<std::size_t> marks_;
   std::vector<Watch> watches_;
-  std::size_t watch_count_ = 0;
+  std::vector<Note> notes_;
   std::deque<Definition> definitions_;
   Slot& directory_ = variable("PWD");
   Slot& separators_ = variable("IFS");

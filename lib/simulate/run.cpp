@@ -206,9 +206,17 @@ Verdict Run::succeeded(const Job& job) {
 }
 
 Verdict Run::ancestors_succeeded(const Job& job) {
+  std::optional<Verdict>& slot = jobs_[job.index].ancestors_succeeded;
+  if (slot) return *slot;
+  const auto needs = simulator_.graph().needs(job);
+  // Otherwise this goes through all the ancestors, the earliest first, so that a long chain costs no recursion.
+  const bool needs_suffice =
+      std::ranges::all_of(needs, [&](const Job* need) { return jobs_[need->index].ancestors_succeeded.has_value(); });
   Verdict all = Verdict::yes;
-  for (const Job* ancestor : simulator_.graph().ancestors(job)) all = both(all, succeeded(*ancestor));
-  return all;
+  for (const Job* earlier : needs_suffice ? needs : simulator_.graph().ancestors(job)) {
+    all = both(all, both(succeeded(*earlier), ancestors_succeeded(*earlier)));
+  }
+  return slot.emplace(all);
 }
 
 Traced Run::instance_output(const Job& job, std::size_t index, std::string_view name) {

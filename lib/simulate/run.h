@@ -71,6 +71,7 @@ class Run {
   struct JobRecord {
     std::optional<Decision> decision;
     std::optional<Verdict> succeeded;
+    std::optional<Verdict> ancestors_succeeded;
     std::vector<Instance> instances;
     std::vector<std::shared_ptr<const Outputs>> outputs;
   };

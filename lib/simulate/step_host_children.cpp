@@ -29,7 +29,7 @@ const shell::ChildRun* StepHost::recall(const shell::Script& script, const std::
   for (const RememberedChild* child : simulator().children().find(script, key)) {
     if (!would_repeat(child->effects) || !fits(*child->run)) continue;
     job_.observer->replay(*child->recording);
- for (const ChildEffects::Write& each : child->effects.writes)
+    for (const ChildEffects::Write& each : child->effects.writes)
       write(each.path, each.text, each.append, each.certain);
     if (child->effects.lost_sight) lose_sight();
     return child->run.get();
@@ -37,15 +37,16 @@ const shell::ChildRun* StepHost::recall(const shell::Script& script, const std::
   return nullptr;
 }
 
-void StepHost::begin_child(bool is_top) {
-  if (!job_.observer) return;
+bool StepHost::begin_child(const shell::Script& script, const std::string& key, bool is_top) {
+  // Most steps run only once, so keeping every one would cost more than it saves.
+  if (!job_.observer || (is_top && !simulator().children().was_met(script, key))) return false;
   children_.push_back({.mounts = job_.workspace.mounts()});
   job_.observer->begin_recording(is_top);
+  return true;
 }
 
 void StepHost::end_child(const shell::Script& script, const std::string& key,
                          const std::shared_ptr<const shell::ChildRun>& run) {
-  if (!job_.observer) return;
   RememberedChild child{run, std::move(children_.back()), job_.observer->end_recording()};
   children_.pop_back();
   job_.observer->replay(*child.recording);

@@ -73,7 +73,11 @@ class StepRunner {
 
   void run_list(std::span<const Step> steps, StepScope& scope, bool certain) {
     for (const Step& step : steps) {
-      if (++steps_taken_ > limits::job_instances) return;
+      if (++steps_taken_ > limits::job_instances) {
+        if (steps_taken_ == limits::job_instances + 1)
+          report_unknown(step.span, fmt::format("the job takes more than {} steps", limits::job_instances));
+        return;
+      }
       scope.set_step(&step);
       StepResult result{.may_fail = static_cast<bool>(step.continue_on_error)};
       host_.begin_step(scope, step.span, result);
@@ -86,6 +90,10 @@ class StepRunner {
       scope.finish(step, std::move(result));
     }
     scope.set_step(nullptr);
+  }
+
+  void report_unknown(Span place, std::string why) const {
+    if (job_.observer) job_.observer->lose_track({place, std::move(why)});
   }
 
   Verdict step_verdict(const Step& step, StepScope& scope) const {
@@ -175,8 +183,8 @@ class StepRunner {
   void run_bash(const Field& script, StepScope& scope, shell::Start start) {
     if (!script.node->is_scalar()) return;
     start.placeholders = hole_values(script, scope);
- // What a gate prints ties its outputs to what it read, so only a trace can do without.
- start.quiet = job_.observer != nullptr;
+    // What a gate prints ties its outputs to what it read, so only a trace can do without.
+    start.quiet = job_.observer != nullptr;
     host_.run_script(simulator_.script(script), start);
   }
 
@@ -271,6 +279,11 @@ class StepRunner {
         job_.observer->access(access, {path::join(folder->path, "action.yml"), folder->guessed});
       pass_inputs(uses, step.with, scope, std::string(workspace_directory), certain);
       return false;
+    }
+    if (scope.depth() >= limits::action_depth) {
+      report_unknown(uses.span, fmt::format("actions are nested more than {} deep", limits::action_depth));
+    } else if (action->root->is_null() && !action->problems.empty() && action->file->problem().empty()) {
+      report_unknown(action->problems.front().span, "the action cannot be read: " + action->problems.front().message);
     }
     if (result.open) pass_inputs(uses, step.with, scope, std::string(workspace_directory), certain);
     if (job_.observer) job_.observer->enter(access, {action->file->path(), folder->guessed});

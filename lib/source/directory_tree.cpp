@@ -14,7 +14,7 @@ class DirectoryTree : public Tree {
     for (Strings unvisited{""}; !unvisited.empty();) {
       const std::string directory = std::move(unvisited.back());
       unvisited.pop_back();
-      for (const Disk::Item& item : disk_.list(directory)) {
+      for (const Disk::Item& item : disk_.list(directory).value_or(std::vector<Disk::Item>())) {
         if (item.name == ".git" || item.kind == Disk::Kind::special) continue;
         std::string item_path = path::join(directory, item.name);
         if (item.kind == Disk::Kind::directory) {

@@ -79,9 +79,11 @@ Descriptor Disk::open_directory(std::string_view directory) const {
   return current;
 }
 
-std::vector<Disk::Item> Disk::list(std::string_view directory) const {
+std::optional<std::vector<Disk::Item>> Disk::list(std::string_view directory) const {
   std::vector<Item> items;
-  DIR* stream = fdopendir(open_directory(directory).release());
+  Descriptor opened = open_directory(directory);
+  if (!opened && errno == EACCES) return std::nullopt;
+  DIR* stream = fdopendir(opened.release());
   if (!stream) return items;
   while (const dirent* item = readdir(stream)) {
     const std::string_view name = item->d_name;

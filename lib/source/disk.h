@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,8 @@ class Disk {
   /// Throws `Error` when the folder cannot be opened.
   explicit Disk(const std::filesystem::path& root);
 
-  /// Sorted by name; empty when `directory` is not one, or cannot be read.
-  std::vector<Item> list(std::string_view directory) const;
+  /// Sorted by name; empty when `directory` is not one, and nothing when we may not list it.
+  std::optional<std::vector<Item>> list(std::string_view directory) const;
   EntryContents read(const Entry& entry) const;
 
  private:

@@ -4,8 +4,10 @@
 #include <mutex>
 
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/path.h"
 #include "source/disk.h"
+#include "source/disk_survey.h"
 
 namespace willrun {
 namespace {
@@ -33,7 +35,7 @@ class BlobReader {
   }
 
  private:
-  static EntryContents missing() { return {.problem = "its contents are not in this clone"}; }
+  static EntryContents missing() { return {.problem = std::string(EntryContents::not_in_clone)}; }
 
   EntryContents abandon(EntryContents problem) {
     process_.reset();
@@ -92,29 +94,34 @@ std::vector<IndexRecord> index_records(std::string_view listing) {
   return records;
 }
 
-/// What is on disk at a path. Listing each folder once is several times cheaper than asking about each file.
-class DiskSurvey {
- public:
-  explicit DiskSurvey(const Disk& disk) : disk_(disk) {}
-
-  std::optional<Disk::Kind> kind(std::string_view file) {
-    const std::string_view directory = path::parent(file);
-    auto listed = listings_.find(directory);
-    if (listed == listings_.end()) listed = listings_.emplace(directory, disk_.list(directory)).first;
-    const std::string_view name = path::name(file);
-    const auto& items = listed->second;
-    const auto item = std::ranges::partition_point(items, [&](const Disk::Item& other) { return other.name < name; });
-    return item != items.end() && item->name == name ? std::optional(item->kind) : std::nullopt;
-  }
-
- private:
-  const Disk& disk_;
-  TextMap<std::vector<Disk::Item>> listings_;
-};
-
 EntryKind entry_kind(Disk::Kind kind) {
   if (kind == Disk::Kind::directory) return EntryKind::submodule;
   return kind == Disk::Kind::symlink ? EntryKind::symlink : EntryKind::file;
+}
+
+Disk::Kind disk_kind(EntryKind kind) {
+  if (kind == EntryKind::submodule) return Disk::Kind::directory;
+  return kind == EntryKind::symlink ? Disk::Kind::symlink : Disk::Kind::file;
+}
+
+Strings listed_paths(const GitCommand& git, const Strings& arguments) {
+  const std::string listing = git.output(arguments);
+  const auto records = git_records(listing);
+  return {records.begin(), records.end()};
+}
+
+/// The paths of `git add --intent-to-add`, which the index lists as empty files and a commit leaves out. Sorted.
+Strings intended_paths(const GitCommand& git) {
+  const auto added = [&](const char* visibility) {
+    Strings paths = listed_paths(git, {"diff", "--cached", "-z", "--name-only", "--no-renames", "--no-ext-diff",
+                                       "--relative", "--diff-filter=A", visibility});
+    std::ranges::sort(paths);
+    return paths;
+  };
+  const Strings all = added("--ita-visible-in-index");
+  Strings intended;
+  if (!all.empty()) std::ranges::set_difference(all, added("--ita-invisible-in-index"), std::back_inserter(intended));
+  return intended;
 }
 
 std::vector<Entry> tracked_entries(std::string_view listing, DiskSurvey& survey) {
@@ -122,7 +129,7 @@ std::vector<Entry> tracked_entries(std::string_view listing, DiskSurvey& survey)
   std::vector<Entry> entries;
   entries.reserve(records.size());
   for (const IndexRecord& record : records) {
-    const auto on_disk = survey.kind(record.path);
+    const auto on_disk = survey.kind(record.path, disk_kind(record.kind));
     if (on_disk && (on_disk != Disk::Kind::directory || record.kind == EntryKind::submodule)) {
       entries.push_back({std::string(record.path), entry_kind(*on_disk)});
     } else if (!on_disk && record.outside_sparse_cone) {
@@ -134,28 +141,35 @@ std::vector<Entry> tracked_entries(std::string_view listing, DiskSurvey& survey)
 
 }  // namespace
 
-Strings untracked_paths(const GitCommand& git) {
-  const std::string listing = git.output({"ls-files", "-z", "--others", "--exclude-standard"});
-  const auto records = git_records(listing);
-  return {records.begin(), records.end()};
+Strings untracked_paths(const GitCommand& git, const Strings& places) {
+  Strings arguments{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"};
+  // git tries every pathspec on every path, so past a point it is quicker to let it look everywhere.
+  constexpr std::size_t most_places = 256;
+  if (places.size() <= most_places) append(arguments, places);
+  return listed_paths(git, arguments);
 }
 
 std::unique_ptr<Tree> list_work_tree(const GitCommand& git) {
-  auto untracked = std::async(std::launch::async, [&] { return untracked_paths(git); });
   Disk disk(git.directory());
   DiskSurvey survey(disk);
   std::vector<Entry> entries = tracked_entries(index_listing(git), survey);
-  for (const std::string& listed : untracked.get()) {
+  // Left to itself, git would walk all the folders again.
+  const Strings places = survey.others();
+  for (const std::string& listed : places.empty() ? Strings() : untracked_paths(git, places)) {
     const std::string_view file = without_suffix(listed, "/");
-    if (const auto on_disk = survey.kind(file)) entries.push_back({std::string(file), entry_kind(*on_disk)});
+    if (const auto on_disk = survey.kind(file, Disk::Kind::file))
+      entries.push_back({std::string(file), entry_kind(*on_disk)});
   }
   return std::make_unique<GitTree>(git, std::move(entries), std::move(disk));
 }
 
 std::unique_ptr<Tree> list_index(const GitCommand& git) {
+  auto search = std::async(std::launch::async, [&] { return intended_paths(git); });
   const std::string listing = index_listing(git);
+  const Strings intended = search.get();
   std::vector<Entry> entries;
   for (const IndexRecord& record : index_records(listing)) {
+    if (std::binary_search(intended.begin(), intended.end(), record.path)) continue;
     entries.push_back({std::string(record.path), record.kind, std::string(record.object)});
   }
   return std::make_unique<GitTree>(git, std::move(entries));

@@ -37,7 +37,7 @@ Tree::Contents MemoryTree::load(const Entry& entry) const {
   if (const auto own = texts_.find(entry.path); own != texts_.end()) {
     return own->second.size() > limits::file_bytes ? Contents::too_large() : Contents{.text = own->second};
   }
-  const SourceFile& file = contents_in(*base_, *base_->find(entry.path));
+  const SourceFile& file = base_->contents(*base_->find(entry.path));
   return {file.text(), file.problem()};
 }
 

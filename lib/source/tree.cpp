@@ -64,6 +64,15 @@ bool Tree::is_directory(std::string_view path) const {
   return path.empty() || (found != by_path_.end() && !found->second);
 }
 
+bool Tree::has_name(std::string_view name) const {
+  const auto collect = [&] {
+    std::unordered_set<std::string_view, TextHash> names(entries_.size());
+    for (const Entry& entry : entries_) names.insert(path::name(entry.path));
+    return names;
+  };
+  return names_.get(collect).contains(name);
+}
+
 const Entry* Tree::first_match(const Glob& glob) const {
   for (const Entry& entry : with_prefix(glob.prefix())) {
     if (glob.matches(entry.path) != Verdict::no) return &entry;
@@ -83,7 +92,8 @@ std::optional<std::string> Tree::resolve(std::string_view path) const {
   if (path.starts_with('/')) return std::nullopt;
   // No symlink lies on the way to a path that is listed.
   const auto listed = by_path_.find(path);
-  if (listed != by_path_.end() && (!listed->second || listed->second->kind != EntryKind::symlink)) return std::string(path);
+  if (listed != by_path_.end() && (!listed->second || listed->second->kind != EntryKind::symlink))
+    return std::string(path);
   std::string resolved;
   resolved.reserve(path.size());
   std::string redirected;
@@ -125,6 +135,24 @@ const SourceFile& Tree::contents(const Entry& entry) const {
     slot.file = std::make_unique<SourceFile>(entry.path, std::move(loaded.text), std::move(loaded.problem));
   });
   return *slot.file;
+}
+
+std::vector<const SourceFile*> Tree::files_read() const {
+  std::vector<const SourceFile*> files;
+  for (const Slot& slot : slots_) {
+    if (slot.file) files.push_back(slot.file.get());
+  }
+  return files;
+}
+
+bool Tree::read_alike(const Tree& other) const {
+  return std::ranges::equal(entries_, other.entries_, [&](const Entry& ours, const Entry& theirs) {
+    if (ours.path != theirs.path || ours.kind != theirs.kind) return false;
+    const SourceFile* read = slots_[static_cast<std::size_t>(&ours - entries_.data())].file.get();
+    if (!read) return true;
+    if (!ours.object.empty() && !theirs.object.empty()) return ours.object == theirs.object;
+    return read->text() == other.contents(theirs).text() && read->problem() == other.contents(theirs).problem();
+  });
 }
 
 }  // namespace willrun

@@ -5,10 +5,12 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 #include <unordered_map>
+#include <unordered_set>
+#include <vector>
 
 #include "base/glob.h"
+#include "base/memo.h"
 #include "base/source_file.h"
 #include "base/text.h"
 
@@ -29,6 +31,7 @@ struct EntryContents {
   std::string text;
   std::string problem;
 
+  static constexpr std::string_view not_in_clone = "its contents are not in this clone";
   static EntryContents too_large();
 };
 
@@ -49,6 +52,9 @@ class Tree {
   /// As git sees it, a symlink is a file and a submodule is neither. Call `resolve` first to follow symlinks.
   bool is_file(std::string_view path) const;
   bool is_directory(std::string_view path) const;
+  /// Whether any entry, in any folder, has this name.
+  bool has_name(std::string_view name) const;
+
   /// The first entry that certainly or possibly matches.
   const Entry* first_match(const Glob& glob) const;
   std::vector<const Entry*> matching(const Glob& glob) const;
@@ -57,6 +63,14 @@ class Tree {
   std::optional<std::string> resolve(std::string_view path) const;
   /// Follows symlinks. Null when no file is there; a file that cannot be read is empty and has a `problem()`.
   const SourceFile* read(std::string_view path) const;
+  /// For one of `entries()`. A symlink is not followed, and gives its target as text.
+  const SourceFile& contents(const Entry& entry) const;
+
+  /// Those that have been read so far. No other thread may be reading.
+  std::vector<const SourceFile*> files_read() const;
+  /// Whether `other` has the same paths, and the same contents in all that has been read here. An analysis would then
+  /// have found the same in both. No other thread may be reading.
+  bool read_alike(const Tree& other) const;
 
  protected:
   using Contents = EntryContents;
@@ -67,20 +81,16 @@ class Tree {
   /// A file's bytes, or a symlink's target. Called once for an entry, from any thread.
   virtual Contents load(const Entry& entry) const = 0;
 
-  /// What `other` holds for one of its entries, with no symlink followed.
-  static const SourceFile& contents_in(const Tree& other, const Entry& entry) { return other.contents(entry); }
-
  private:
   struct Slot {
     std::once_flag loaded;
     std::unique_ptr<SourceFile> file;
   };
 
-  const SourceFile& contents(const Entry& entry) const;
-
   std::vector<Entry> entries_;
   /// Every entry, and with null every directory. Scripts make us look up far more paths than there are.
   std::unordered_map<std::string_view, const Entry*, TextHash> by_path_;
+  Lazy<std::unordered_set<std::string_view, TextHash>> names_;
   /// One for each entry, so that readers share no lock.
   mutable std::vector<Slot> slots_;
 };

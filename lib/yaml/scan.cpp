@@ -10,7 +10,9 @@ namespace {
 
 using Style = Node::Style;
 
-std::size_t skip_any(std::string_view text, std::size_t from, const CharacterSet& characters) { return characters.skip(text, from); }
+std::size_t skip_any(std::string_view text, std::size_t from, const CharacterSet& characters) {
+  return characters.skip(text, from);
+}
 
 Style style_starting_with(char first) {
   if (first == '\'') return Style::single_quoted;
@@ -150,9 +152,7 @@ class Aligner {
 
 std::size_t line_end(std::string_view text, std::size_t from) { return std::min(text.find('\n', from), text.size()); }
 
-std::size_t word_end(std::string_view text, std::size_t from) {
-  return CharacterSet(" \t\r\n,[]{}").find(text, from);
-}
+std::size_t word_end(std::string_view text, std::size_t from) { return CharacterSet(" \t\r\n,[]{}").find(text, from); }
 
 std::size_t skip_blank(std::string_view text, std::size_t from) {
   std::size_t at = skip_any(text, from, blanks);

@@ -75,6 +75,20 @@ TEST_CASE("a script's run is shared only when it inherits the same", "[footprint
         Lines{"executes ci/a.sh", "executes ci/b.sh", "executes ci/outer.sh", "executes ci/pick.sh"});
 }
 
+TEST_CASE("a step's run is shared only between rows that give it the same", "[footprint]") {
+  MemoryTree tree{{"ci/a.sh", ""}, {"ci/b.sh", ""}, {"ci/pick.sh", "echo \"$(bash ci/$KIND.sh)\"\n"}};
+  // A run is kept from its second time on, so the last row is the first that could be given a wrong one.
+  const Lines uses = uses_of_job(tree, R"(    runs-on: ubuntu-latest
+    strategy: {matrix: {kind: [a, b], size: [1, 2, 3]}}
+    env: {KIND: "${{ matrix.kind }}"}
+    steps:
+      - uses: actions/checkout@v7
+      - run: touch ${{ matrix.size }}
+      - run: bash ci/pick.sh
+)");
+  CHECK(uses == Lines{"executes ci/a.sh", "executes ci/b.sh", "executes ci/pick.sh"});
+}
+
 TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   MemoryTree tree{{"ci/x.sh", ""}};
   const auto job = [](std::string_view with, std::string_view command) {

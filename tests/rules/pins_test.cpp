@@ -55,6 +55,12 @@ fi
   }
 }
 
+TEST_CASE("a pin is not placed at a longer name with the same version", "[pins]") {
+  MemoryTree tree{{"audio.txt", "torchaudio==2.1.0.dev20230101\n"}, {"pin.txt", "2.1.0.dev20230101\n"}};
+  add_pinning_job(tree, "pip install -r audio.txt\npip install torch==$(cat pin.txt)");
+  CHECK(lint(tree, rules::stale_pin) == Strings{"audio.txt:1: warning: torchaudio", "pin.txt:1: warning: torch"});
+}
+
 TEST_CASE("stale-pin reads the files that a job installs, runs or builds", "[pins]") {
   MemoryTree tree{{"requirements.txt", "# a==1.dev20200101\nSome_Kit == 1.0.dev20250101  # why\n"},
                   {"deps.py", "\"\"\"\nOLD = '1.dev20200101'\n\"\"\"\nV = '2.dev20250101'\npip(f'torch=={V}')\n"},

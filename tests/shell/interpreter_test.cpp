@@ -65,7 +65,6 @@ class RecordingHost : public shell::Host {
     const std::string& name = invocation.words[0];
     if (name == "changed") return {"docs/a.md\nsrc/b.c\n", Verdict::yes};
     if (name == "ok") return {"", Verdict::yes};
-    if (name == "getenv") return {interpreter.exported(invocation.words[1]).value_or("none"), Verdict::yes};
     if (name == "recipe") return interpreter.run_child(load("recipe", invocation.words[1]), {.directory = "/r/ci"});
     if (name == "probe") return {"", Verdict::maybe};
     if (name == "list") return {};
@@ -212,7 +211,7 @@ TEST_CASE("what a script cannot know stays unknown", "[shell][interpreter]") {
       {R"(for f in ci/[ac]*.sh dist/*.whl; do echo $f; done)", "ci/args.sh/ci/check.sh/¿"},
       {R"([ -f version.txt ] && [ ! -f ci ] && echo $(<version.txt) $(uname) $OSTYPE)", "1.2 Linux linux-gnu"},
       {R"(A=1; export B=2; ci/args.sh x y; A=3 bash -eo pipefail ci/args.sh; echo $A)", "2 x ¿ 2/0  3 2/1"},
-      {R"(A=1; B=2 getenv B; getenv A; OUT=x; getenv OUT; C=3 recipe 'echo $C $PWD')", "2nonex3 /r/ci"},
+      {R"(OUT=x; C=3 recipe 'echo $OUT $C $PWD')", "x 3 /r/ci"},
       {R"(. ci/lib.sh; echo $here; cd $U/a/../..; pwd)", "/r/ci/¿"},
   });
 }

@@ -23,7 +23,7 @@ inline CommandResult run_willrun(const std::filesystem::path& folder, const Stri
   append(line, arguments);
   std::ostringstream output;
   std::ostringstream errors;
-  const int status = cli::Session(output, errors, false).run(line);
+  const int status = cli::Session(output, errors, cli::Session::Display::file).run(line);
   return {status, output.str(), errors.str()};
 }
 

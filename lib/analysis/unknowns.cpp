@@ -1,0 +1,58 @@
+#include "analysis/unknowns.h"
+
+#include <fmt/core.h>
+
+#include "analysis/analysis.h"
+#include "analysis/path_lists.h"
+#include "analysis/reach.h"
+#include "base/lists.h"
+#include "pins/pins.h"
+
+namespace willrun {
+namespace {
+
+void add_unreadable_files(const Analysis& repo, std::vector<Evidence>& unknowns) {
+  for (const SourceFile* file : repo.tree().files_read()) {
+    // `invalid-workflow` reports the others.
+    if (repo.graph().workflow(file->path()) && file->problem() != EntryContents::not_in_clone) continue;
+    std::string problem = file->problem();
+    if (file->text().starts_with("\xFF\xFE") || file->text().starts_with("\xFE\xFF")) {
+      problem = "it is saved as UTF-16, and willrun reads UTF-8";
+    }
+    if (!problem.empty()) unknowns.push_back({Span::of(*file), fmt::format("cannot read this file: {}", problem)});
+  }
+}
+
+void add_linked_workflows(const Tree& tree, std::vector<Evidence>& unknowns) {
+  for (const Entry& entry : tree.under(workflows_directory)) {
+    if (entry.kind != EntryKind::symlink || !is_workflow_path(entry.path)) continue;
+    unknowns.push_back({Span::of(tree.contents(entry)), "this is a symlink, which is not read as a workflow"});
+  }
+}
+
+void add_oversized_patterns(const Analysis& repo, std::vector<Evidence>& unknowns) {
+  for (const Workflow& workflow : repo.graph().workflows()) {
+    for (const PathList& list : path_lists(repo.simulator(), workflow)) {
+      for (const Pattern& pattern : list.patterns) {
+        if (pattern.glob.is_past_limits())
+          unknowns.push_back({pattern.span, "this pattern is too long or involved to match"});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Evidence> find_unknowns(const Analysis& repo) {
+  std::vector<Evidence> unknowns = repo.pins().unknowns;
+  for (const JobReach* job : repo.reach().jobs()) {
+    for (const auto& trace : job->footprint.traces) append(unknowns, trace->unknowns);
+  }
+  add_oversized_patterns(repo, unknowns);
+  add_unreadable_files(repo, unknowns);
+  add_linked_workflows(repo.tree(), unknowns);
+  sort_unique(unknowns);
+  return unknowns;
+}
+
+}  // namespace willrun
