@@ -56,6 +56,17 @@ install_packages() {
   apt_get install -y --no-install-recommends "${missing[@]}" || die "could not install ${missing[*]}"
 }
 
+# provide_from_conda_forge PROGRAM...: puts on PATH programs that Debian does not package. Fails without micromamba.
+provide_from_conda_forge() {
+  local program
+  for program in "$@"; do
+    PATH=$PATH:$root/build/tools/$program/bin
+    has_program "$program" && continue
+    has_program micromamba || return 1
+    micromamba create --yes --quiet --prefix "$root/build/tools/$program" --channel conda-forge "$program" >&2 || return 1
+  done
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() {
   cmake -S "$root" --preset "$@" </dev/null >&2 && return
