@@ -49,6 +49,7 @@ void read_path_or_glob(Recorder& recorder, const Call& call, std::string_view te
 }
 
 void read_arguments(Recorder& recorder, const Call& call) {
+  if (call.words.size() == 1) return;
   const std::string program = to_lower(path::name(call.words.front()));
   if (is_listed(program, programs_that_only_name)) return;
   if (program == "git" && !has(call.words, "apply") && !has(call.words, "am")) return;

@@ -1,4 +1,5 @@
-// Jobs run the same set-up scripts hundreds of times, so a run that would go the same way is taken from the host.
+// Jobs run the same steps and set-up scripts hundreds of times, so a run that would go the same way is taken from the
+// host.
 
 #include "shell/machine.h"
 
@@ -40,7 +41,7 @@ void run_or_recall(Machine& machine, const Script& script, const std::string& ke
     return print(machine, earlier->output);
   }
 
-  if (!machine.host.begin_child(script, key, is_top)) return run();
+  if (!machine.host.begin_child(is_top)) return run();
   const std::size_t budget = machine.budget;
   machine.state.watch_next_shell();
   ChildRun made;

@@ -53,7 +53,7 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
   });
 }
 
-/// One command in five is an `echo` that nobody reads.
+/// An `echo` that nobody reads. Skipping it also keeps a run from depending on the variables that it prints.
 bool is_idle_echo(Machine& machine, const Simple& simple, const Command& command) {
   if (machine.output->kind != Sink::Kind::discard || simple.words.empty() || !simple.assignments.empty() ||
       !command.redirects.empty())

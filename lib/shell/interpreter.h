@@ -90,17 +90,17 @@ class Host {
   /// Something that may run code or files that we cannot see: a syntax error, a spent budget, `eval` of an unknown.
   virtual void lose_track(const Evidence& unknown) = 0;
 
-  /// A host may keep the runs of scripts in child shells, to spare the interpreter from repeating them. These come
-  /// between `enter` and `leave`. To recall a run that was kept under the same key and `fits`, the host repeats all
-  /// that the run made it do. Otherwise `begin_child` and `end_child` surround the run, which is null if it is not
-  /// fit to keep.
+  /// A host may keep the runs of scripts in shells of their own, to spare the interpreter from repeating them. These
+  /// come between `enter` and `leave`, or for a `quiet` start. To recall a run that was kept under the same key and
+  /// `fits`, the host repeats all that the run made it do. Otherwise `begin_child` and `end_child` surround the run,
+  /// which is null if it is not fit to keep.
   using Fits = std::function<bool(const ChildRun&)>;
   virtual const ChildRun* recall(const Script& /*script*/, const std::string& /*key*/, const Fits& /*fits*/) {
     return nullptr;
   }
   /// `is_top` is for a script that `Interpreter::run` was given, which has no `enter`.
   /// A host that returns false hears no more of this run.
-  virtual bool begin_child(const Script& /*script*/, const std::string& /*key*/, bool /*is_top*/) { return false; }
+  virtual bool begin_child(bool /*is_top*/) { return false; }
   virtual void end_child(const Script& /*script*/, const std::string& /*key*/,
                          const std::shared_ptr<const ChildRun>& /*run*/) {}
 };

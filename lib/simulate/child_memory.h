@@ -43,12 +43,6 @@ class ChildMemory {
     return found == by_key_.end() ? std::vector<const RememberedChild*>() : found->second;
   }
 
-  /// False the first time that it is asked about a run.
-  bool was_met(const shell::Script& script, const std::string& key) const {
-    const std::lock_guard lock(mutex_);
-    return !by_key_.try_emplace({&script, key}).second;
-  }
-
   void add(const shell::Script& script, const std::string& key, RememberedChild child) const {
     const std::lock_guard lock(mutex_);
     by_key_[{&script, key}].push_back(&children_.emplace_back(std::move(child)));

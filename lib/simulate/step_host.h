@@ -32,7 +32,7 @@ class StepHost : public shell::Host, public JobShell {
   void write(const std::string& path, const std::string& text, bool append, bool certain) override;
   void lose_track(const Evidence& unknown) override;
   const shell::ChildRun* recall(const shell::Script& script, const std::string& key, const Fits& fits) override;
-  bool begin_child(const shell::Script& script, const std::string& key, bool is_top) override;
+  bool begin_child(bool is_top) override;
   void end_child(const shell::Script& script, const std::string& key,
                  const std::shared_ptr<const shell::ChildRun>& run) override;
 

@@ -37,9 +37,9 @@ const shell::ChildRun* StepHost::recall(const shell::Script& script, const std::
   return nullptr;
 }
 
-bool StepHost::begin_child(const shell::Script& script, const std::string& key, bool is_top) {
-  // Most steps run only once, so keeping every one would cost more than it saves.
-  if (!job_.observer || (is_top && !simulator().children().was_met(script, key))) return false;
+bool StepHost::begin_child(bool is_top) {
+  // The script that a job passes to a remote workflow is all that it does, and whole jobs are shared already.
+  if (!job_.observer || (is_top && job_.context.job().uses)) return false;
   children_.push_back({.mounts = job_.workspace.mounts()});
   job_.observer->begin_recording(is_top);
   return true;

@@ -2,12 +2,33 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "base/path.h"
 
 namespace willrun {
 
+DiskSurvey::DiskSurvey(const Disk& disk, const std::vector<std::string_view>& tracked) : disk_(disk) {
+  std::vector<std::pair<const std::string, Folder>*> unlisted{&*folders_.try_emplace("").first};
+  for (const std::string_view file : tracked) {
+    for (std::string_view folder = path::parent(file); !folders_.contains(folder); folder = path::parent(folder)) {
+      unlisted.push_back(&*folders_.try_emplace(std::string(folder)).first);
+    }
+  }
+  parallel_for(unlisted.size(), [&](std::size_t index) { unlisted[index]->second = list(unlisted[index]->first); });
+  for (const auto* folder : unlisted) kind(folder->first, Disk::Kind::directory);
+}
+
+DiskSurvey::Folder DiskSurvey::list(std::string_view directory) const {
+  Folder folder{disk_.list(directory)};
+  if (folder.items) folder.tracked.resize(folder.items->size());
+  return folder;
+}
+
 std::optional<Disk::Kind> DiskSurvey::kind(std::string_view file, Disk::Kind expected) {
-  Folder& folder = listing(path::parent(file));
+  const std::string_view directory = path::parent(file);
+  auto listed = folders_.find(directory);
+  if (listed == folders_.end()) listed = folders_.emplace(directory, list(directory)).first;
+  Folder& folder = listed->second;
   if (!folder.items) return expected;
   const std::string_view name = path::name(file);
   const auto item = std::ranges::partition_point(*folder.items, [&](const Disk::Item& one) { return one.name < name; });
@@ -19,26 +40,10 @@ std::optional<Disk::Kind> DiskSurvey::kind(std::string_view file, Disk::Kind exp
   return item->kind;
 }
 
-DiskSurvey::Folder& DiskSurvey::listing(std::string_view directory) {
-  if (const auto known = folders_.find(directory); known != folders_.end()) return known->second;
-  // From the top down, so that a deep path does not cost a deep recursion.
-  for (std::size_t end = 0;; end = std::min(directory.find('/', end + 1), directory.size())) {
-    const std::string_view next = directory.substr(0, end);
-    if (!folders_.contains(next)) {
-      const bool exists = next.empty() || kind(next, Disk::Kind::directory) == Disk::Kind::directory;
-      Folder& folder = folders_[std::string(next)];
-      folder.items = exists ? disk_.list(next) : std::vector<Disk::Item>();
-      if (folder.items) folder.tracked.resize(folder.items->size());
-    }
-    if (end == directory.size()) return folders_.find(directory)->second;
-  }
-}
-
-Strings DiskSurvey::others() {
-  listing("");
+Strings DiskSurvey::others() const {
   Strings paths;
   for (const auto& [directory, folder] : folders_) {
-    for (std::size_t index = 0; index < folder.tracked.size(); ++index) {
+    for (std::size_t index = 0; folder.items && index < folder.items->size(); ++index) {
       const std::string& name = (*folder.items)[index].name;
       if (!folder.tracked[index] && name != ".git") paths.push_back(path::join(directory, name));
     }

@@ -13,13 +13,14 @@ namespace willrun {
 /// times cheaper than asking about each file.
 class DiskSurvey {
  public:
-  explicit DiskSurvey(const Disk& disk) : disk_(disk) {}
+  /// Lists the folders of the tracked files, on all cores.
+  DiskSurvey(const Disk& disk, const std::vector<std::string_view>& tracked);
 
   /// Nothing when the path is absent. In a folder that we may not list, it is taken to be as `expected`.
   std::optional<Disk::Kind> kind(std::string_view file, Disk::Kind expected);
 
   /// The files and folders that lie beside those that were asked about: all that could be, or hold, an untracked file.
-  Strings others();
+  Strings others() const;
 
  private:
   struct Folder {
@@ -28,7 +29,7 @@ class DiskSurvey {
     std::vector<bool> tracked;
   };
 
-  Folder& listing(std::string_view directory);
+  Folder list(std::string_view directory) const;
 
   const Disk& disk_;
   TextMap<Folder> folders_;

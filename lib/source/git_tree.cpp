@@ -124,8 +124,7 @@ Strings intended_paths(const GitCommand& git) {
   return intended;
 }
 
-std::vector<Entry> tracked_entries(std::string_view listing, DiskSurvey& survey) {
-  const std::vector<IndexRecord> records = index_records(listing);
+std::vector<Entry> tracked_entries(const std::vector<IndexRecord>& records, DiskSurvey& survey) {
   std::vector<Entry> entries;
   entries.reserve(records.size());
   for (const IndexRecord& record : records) {
@@ -151,8 +150,12 @@ Strings untracked_paths(const GitCommand& git, const Strings& places) {
 
 std::unique_ptr<Tree> list_work_tree(const GitCommand& git) {
   Disk disk(git.directory());
-  DiskSurvey survey(disk);
-  std::vector<Entry> entries = tracked_entries(index_listing(git), survey);
+  const std::string listing = index_listing(git);
+  const std::vector<IndexRecord> records = index_records(listing);
+  std::vector<std::string_view> tracked(records.size());
+  std::ranges::transform(records, tracked.begin(), &IndexRecord::path);
+  DiskSurvey survey(disk, tracked);
+  std::vector<Entry> entries = tracked_entries(records, survey);
   // Left to itself, git would walk all the folders again.
   const Strings places = survey.others();
   for (const std::string& listed : places.empty() ? Strings() : untracked_paths(git, places)) {

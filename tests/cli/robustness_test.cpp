@@ -104,7 +104,9 @@ TEST_CASE_METHOD(LeakyProject, "what cannot be read is an unknown that names the
     return lines.front();
   };
   SECTION("UTF-16") {
-    write("src/pins.txt", std::string_view("\xFF\xFE" "a\0\n\0", 6));
+    write("src/pins.txt", std::string_view("\xFF\xFE"
+                                           "a\0\n\0",
+                                           6));
     CHECK(unknown_after("      - run: pip install -r src/pins.txt\n") ==
           "src/pins.txt:1? cannot read this file: it is saved as UTF-16, and willrun reads UTF-8");
   }
@@ -187,7 +189,8 @@ TEST_CASE_METHOD(LeakyProject, "a workflow that a partial clone lacks is an unkn
   git({"config", "uploadpack.allowFilter", "true"});
   const Scratch clone;
   clone.git({"clone", "--bare", "--filter=blob:none", "file://" + path().string(), "."});
-  CHECK(audit_lines(clone.path()) == Lines{sturdy_workflow + ":1? cannot read this file: its contents are not in this clone"});
+  CHECK(audit_lines(clone.path()) ==
+        Lines{sturdy_workflow + ":1? cannot read this file: its contents are not in this clone"});
 }
 
 TEST_CASE_METHOD(LeakyProject, "a folder that may not be listed is not taken for deleted", "[robustness]") {
@@ -252,7 +255,8 @@ TEST_CASE_METHOD(LeakyProject, "a repository's symlink never leads a write out o
 TEST_CASE_METHOD(LeakyProject, "a repository's own `git` is not run through a relative PATH", "[robustness]") {
   write("git", fmt::format("#!/bin/sh\n: > '{}/marker'\n", path().string()));
   std::filesystem::permissions(path() / "git", std::filesystem::perms::owner_all);
-  const ScopedVariable search("PATH", fmt::format("{}:{}", std::filesystem::relative(path()).string(), std::getenv("PATH")));
+  const ScopedVariable search("PATH",
+                              fmt::format("{}:{}", std::filesystem::relative(path()).string(), std::getenv("PATH")));
   CHECK(audit_lines(path()) == leak);
   CHECK_FALSE(std::filesystem::exists(path() / "marker"));
 }

@@ -77,7 +77,6 @@ TEST_CASE("a script's run is shared only when it inherits the same", "[footprint
 
 TEST_CASE("a step's run is shared only between rows that give it the same", "[footprint]") {
   MemoryTree tree{{"ci/a.sh", ""}, {"ci/b.sh", ""}, {"ci/pick.sh", "echo \"$(bash ci/$KIND.sh)\"\n"}};
-  // A run is kept from its second time on, so the last row is the first that could be given a wrong one.
   const Lines uses = uses_of_job(tree, R"(    runs-on: ubuntu-latest
     strategy: {matrix: {kind: [a, b], size: [1, 2, 3]}}
     env: {KIND: "${{ matrix.kind }}"}
