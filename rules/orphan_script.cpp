@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstring>
 #include <set>
 
 #include "analysis/reach.h"
@@ -17,10 +16,39 @@ bool is_standalone_script(const Entry& entry) {
          !is_listed(path::name(entry.path), "__init__.py conftest.py") && !contains(entry.path, "/node_modules/");
 }
 
-/// On long texts, `memmem` is several times faster than `std::string::find`.
-bool occurs_in(std::string_view text, std::string_view name) {
-  return memmem(text.data(), text.size(), name.data(), name.size()) != nullptr;
-}
+struct Unreached {
+  const Entry* script = nullptr;
+  /// A script is named by its file name, and a Python module also by its stem.
+  std::string_view name;
+  bool is_named = false;
+};
+
+/// Looks for all names in one pass over a text, since a pass for each would grow with the square of the scripts.
+class NameSearch {
+ public:
+  explicit NameSearch(std::vector<Unreached>& scripts) {
+    for (const Unreached& each : scripts) width_ = std::min(width_, each.name.size());
+    for (Unreached& each : scripts) bucket(each.name).push_back(&each);
+  }
+
+  void mark_named(const SourceFile& caller, std::string_view path) {
+    for (std::string_view rest = caller.text(); rest.size() >= width_; rest.remove_prefix(1)) {
+      for (Unreached* each : bucket(rest)) {
+        each->is_named = each->is_named || (rest.starts_with(each->name) && each->script->path != path);
+      }
+    }
+  }
+
+ private:
+  std::vector<Unreached*>& bucket(std::string_view text) {
+    const auto byte = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(text[at])}; };
+    return buckets_[(byte(0) * 961 + byte(width_ / 2) * 31 + byte(width_ - 1)) % buckets_.size()];
+  }
+
+  /// How much of a name decides its bucket.
+  std::size_t width_ = 8;
+  std::array<std::vector<Unreached*>, 4'096> buckets_;
+};
 
 /// The text files that could start a CI script: those in CI folders and in the root, and all that jobs run.
 std::set<std::string_view> possible_callers(const Analysis& repo) {
@@ -45,23 +73,20 @@ std::set<std::string_view> possible_callers(const Analysis& repo) {
 void check_orphan_scripts(const Analysis& repo, Findings& out) {
   // One that we cannot read may run any of them.
   if (std::ranges::any_of(repo.graph().workflows(), [](const Workflow& each) { return each.root->is_null(); })) return;
-  // A script is named by its file name, and a Python module also by its stem.
-  std::vector<std::pair<const Entry*, std::string_view>> unreached;
+  std::vector<Unreached> unreached;
   for (const std::string_view folder : ci_folders) {
     for (const Entry& entry : repo.tree().under(folder)) {
       if (!is_standalone_script(entry) || !repo.reach().users(entry.path).empty()) continue;
-      unreached.emplace_back(&entry, entry.path.ends_with(".py") ? path::stem(entry.path) : path::name(entry.path));
+      unreached.push_back({&entry, entry.path.ends_with(".py") ? path::stem(entry.path) : path::name(entry.path)});
     }
   }
   if (unreached.empty()) return;
+  NameSearch search(unreached);
   for (const std::string_view caller : possible_callers(repo)) {
-    const SourceFile* file = repo.tree().read(caller);
-    if (!file) continue;
-    std::erase_if(unreached, [&](const auto& script) {
-      return script.first->path != caller && occurs_in(file->text(), script.second);
-    });
+    if (const SourceFile* file = repo.tree().read(caller)) search.mark_named(*file, caller);
   }
-  for (const auto& [entry, name] : unreached) {
+  for (const auto& [entry, name, is_named] : unreached) {
+    if (is_named) continue;
     out.push_back({.severity = Severity::note,
                    .span = Span::of(*repo.tree().read(entry->path)),
                    .message = fmt::format("no job was found that reaches `{}`, and no workflow or CI script names it",

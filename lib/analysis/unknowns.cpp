@@ -19,7 +19,9 @@ void add_unreadable_files(const Analysis& repo, std::vector<Evidence>& unknowns)
     if (file->text().starts_with("\xFF\xFE") || file->text().starts_with("\xFE\xFF")) {
       problem = "it is saved as UTF-16, and willrun reads UTF-8";
     }
-    if (!problem.empty()) unknowns.push_back({Span::of(*file), fmt::format("cannot read this file: {}", problem)});
+    const auto is_here = [&](const Evidence& unknown) { return unknown.span.file == file; };
+    if (problem.empty() || std::ranges::any_of(unknowns, is_here)) continue;
+    unknowns.push_back({Span::of(*file), fmt::format("cannot read this file: {}", problem)});
   }
 }
 
