@@ -59,13 +59,18 @@ void check_missing_scripts(const Analysis& repo, Findings& out) {
       }
     }
   }
+  // Each finding costs a search of the repository for the file's new place.
+  constexpr std::size_t most_in_file = 100;
+  std::map<const SourceFile*, std::size_t> reported;
   for (const auto& [place, missing] : places) {
+    if (reported[missing->span.file] == most_in_file) continue;
     auto finding = describe_missing(repo.tree(), *missing);
     if (!finding) continue;
     const auto same = std::ranges::find_if(out, [&](const Finding& other) {
       return other.span.file == finding->span.file && other.subjects == finding->subjects;
     });
     if (same == out.end()) {
+ ++reported[missing->span.file];
       out.push_back(std::move(*finding));
     } else {
       same->severity = std::max(same->severity, finding->severity);

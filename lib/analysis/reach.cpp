@@ -245,7 +245,8 @@ Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef
   Strings candidates;
   for (const JobRef job : jobs) {
     for (const LabelUse& use : of(*job.workflow).labels) {
-      if (!has(pull_request.labels, use.label)) add_unique(candidates, use.label);
+      const bool has_say = !use.job || use.job == job.job || has(simulator_.graph().ancestors(*job.job), use.job);
+      if (has_say && !has(pull_request.labels, use.label)) add_unique(candidates, use.label);
     }
   }
   std::ranges::sort(candidates);

@@ -141,6 +141,13 @@ TEST_CASE_METHOD(LeakyProject, "a pattern past the limit is an unknown, and make
   CHECK(audit_lines(path()) == Lines{sturdy_workflow + ":3? this pattern is too long or involved to match"});
 }
 
+TEST_CASE_METHOD(LeakyProject, "a file's missing scripts are reported up to a limit", "[robustness]") {
+  std::string script;
+  for (int index = 0; index < 150; ++index) script += fmt::format("bash src/{}.sh;", index);
+  write("tools/test.sh", script);
+  CHECK(audit_lines(path(), {"--rule", "missing-script"}).size() == 100);
+}
+
 TEST_CASE_METHOD(LeakyProject, "git in any state gives the same findings", "[robustness]") {
   SECTION("no commit yet") {
     git({"add", "."});
