@@ -156,7 +156,7 @@ struct Glob::Matcher {
     prefix = sequences.front().start();
     for (const auto& sequence : sequences)
       prefix.erase(std::ranges::mismatch(prefix, sequence.start()).in1, prefix.end());
-    std::ranges::replace(prefix, globs::hidden_dot, '.');
+    if (!dotfiles) std::ranges::replace(prefix, globs::hidden_dot, '.');
   }
 
   Verdict matches(std::string_view text) const {

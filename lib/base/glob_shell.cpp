@@ -53,8 +53,7 @@ Strings range_members(std::string_view range) {
 }
 
 /// Looks for braces from `from` on. False when they give too many patterns.
-bool expand_braces(std::string_view pattern, std::size_t from, Strings& results, std::size_t depth = 0) {
-  if (depth > limits::glob_expansions) return false;
+bool expand_braces(std::string_view pattern, std::size_t from, Strings& results) {
   for (std::size_t at = from; at < pattern.size(); at += pattern[at] == '\\' ? 2 : 1) {
     const auto group = pattern[at] == '{' ? read_group(pattern.substr(at), "{,}") : std::nullopt;
     if (!group || (group->choices.size() == 1 && !contains(group->choices[0], ".."))) continue;
@@ -63,11 +62,17 @@ bool expand_braces(std::string_view pattern, std::size_t from, Strings& results,
     return !choices.empty() && std::ranges::all_of(choices, [&](const std::string& choice) {
       const std::string expanded =
           fmt::format("{}{}{}", pattern.substr(0, at), choice, pattern.substr(at + group->length));
-      return expand_braces(expanded, at, results, depth + 1);
+      return expand_braces(expanded, at, results);
     });
   }
   results.emplace_back(pattern);
   return results.size() <= limits::glob_expansions;
+}
+
+std::size_t total_size(const Strings& patterns) {
+  std::size_t bytes = 0;
+  for (const std::string& pattern : patterns) bytes += pattern.size();
+  return bytes;
 }
 
 /// Reads patterns whose braces are already expanded.
@@ -178,8 +183,11 @@ void add_picomatch_forms(Strings& patterns) {
 
 Translation translate_shell_style(std::string_view pattern, Glob::Options options, Reading reading) {
   if (pattern.empty()) return {.problem = "it is empty"};
+  // Each opener may start a search to the end of the pattern, in every expansion.
+  if (std::ranges::count_if(pattern, [](char c) { return contains("{([", c); }) > limits::glob_brackets) return {};
+  if (!options.dotfiles && contains(pattern, hidden_dot)) return {};
   Strings patterns;
-  if (!expand_braces(pattern, 0, patterns)) return {};
+  if (!expand_braces(pattern, 0, patterns) || total_size(patterns) > limits::glob_expanded_bytes) return {};
   if (reading == Reading::wide) add_picomatch_forms(patterns);
   ShellStyleReader reader(options, reading);
   Translation translation;

@@ -43,15 +43,25 @@ std::string_view take_quotable_character(std::string_view& rest) {
   return character;
 }
 
+bool starts_with_class_name(std::string_view pattern) {
+  return std::ranges::any_of(named_classes, [&](const auto& named) { return pattern.starts_with(named.first); });
+}
+
 /// Takes one element other than `*` from the pattern, and says whether it allows the character.
-bool take_element(std::string_view& pattern, std::string_view character) {
+/// `unclosed` is the length of the pattern from its first `[` that proved never to be closed.
+bool take_element(std::string_view& pattern, std::string_view character, std::size_t& unclosed) {
   if (pattern[0] == '?') {
     pattern.remove_prefix(1);
     return true;
   }
-  if (const auto members = pattern[0] == '[' ? read_character_class(pattern) : std::nullopt) {
-    pattern.remove_prefix(members->length);
-    return members->holds(character);
+  // The search from that one passed over no `]` that could close a later one, except in a name such as `[:alpha:]`.
+  if (pattern[0] == '[' &&
+      (pattern.size() > unclosed || (pattern.starts_with("[:") && starts_with_class_name(pattern)))) {
+    if (const auto members = read_character_class(pattern)) {
+      pattern.remove_prefix(members->length);
+      return members->holds(character);
+    }
+    unclosed = pattern.size();
   }
   return take_quotable_character(pattern) == character;
 }
@@ -91,6 +101,7 @@ bool wildcard_match(std::string_view pattern, std::string_view text) {
   // Only the latest `*` ever needs to take more, since it can cover whatever an earlier one could.
   std::optional<std::string_view> after_star;
   std::string_view retry_text;
+  std::size_t unclosed = 0;
   while (!text.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
@@ -101,7 +112,8 @@ bool wildcard_match(std::string_view pattern, std::string_view text) {
     } else if (!pattern.empty() && pattern[0] == text[0] && is_word_character(text[0])) {
       pattern.remove_prefix(1);
       text.remove_prefix(1);
-    } else if (const auto character = first_character(text); !pattern.empty() && take_element(pattern, character)) {
+    } else if (const auto character = first_character(text);
+               !pattern.empty() && take_element(pattern, character, unclosed)) {
       text.remove_prefix(character.size());
     } else if (after_star) {
       retry_text.remove_prefix(first_character(retry_text).size());

@@ -3,6 +3,8 @@
 #include <limits>
 #include <tuple>
 
+#include "base/limits.h"
+
 namespace willrun::pins {
 namespace {
 
@@ -139,8 +141,9 @@ std::optional<Version> Version::parse(std::string_view text, Scheme scheme) {
   std::string_view rest = without_prefix(lower, "v");
   Version version;
   if (scheme == Scheme::pep440 && contains(rest, '!')) {
-    version.epoch = take_number(rest).value_or(0);
-    if (!rest.starts_with('!')) return std::nullopt;
+    const auto epoch = take_number(rest);
+    if (!epoch || !rest.starts_with('!')) return std::nullopt;
+    version.epoch = *epoch;
     rest.remove_prefix(1);
   }
   while (const auto number = take_number(rest)) {
@@ -195,9 +198,12 @@ Verdict admits_series(std::string_view range, const Version& series, Scheme sche
   // If any member is admitted, so is the first, the last, or one at or just past a bound.
   std::vector<Version> members{series, series};
   members.back().release.push_back(std::numeric_limits<long long>::max());
+  std::size_t bounds = 0;
   for (const std::string_view word : split_words(range, " ,|<>=!~^")) {
     const auto bound = Version::parse(word, scheme);
     if (!bound || !bound->starts_like(series, series.release.size())) continue;
+    // Each bound is tried against all the others.
+    if (++bounds > limits::bounds_in_series) return Verdict::maybe;
     members.insert(members.end(), 2, *bound);
     members.back().release.push_back(1);
   }
