@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(willrun VERSION 0.1.0 DESCRIPTION "Linter and trigger analyzer for GitHub Actions" LANGUAGES CXX)
 
 option(WILLRUN_TESTS "Build the tests" OFF)
+option(WILLRUN_FUZZ "Build the libFuzzer programs; the preset `fuzz` has the flags they need" OFF)
 option(WILLRUN_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -24,4 +25,8 @@ add_subdirectory(packaging)
 if(WILLRUN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(WILLRUN_FUZZ)
+  add_subdirectory(fuzz)
 endif()

@@ -3,10 +3,12 @@ include(Catch)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB fuzz_targets CONFIGURE_DEPENDS ../fuzz/*.cpp)
+list(FILTER fuzz_targets EXCLUDE REGEX "/main\\.cpp$")
 get_property(modules GLOBAL PROPERTY WILLRUN_MODULES)
 
-add_executable(willrun_tests ${test_sources} ${support_sources})
-target_include_directories(willrun_tests PRIVATE .)
+add_executable(willrun_tests ${test_sources} ${support_sources} ${fuzz_targets})
+target_include_directories(willrun_tests PRIVATE . ..)
 target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 nlohmann_json::nlohmann_json willrun_warnings)
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # A few tests need a real process.
