@@ -87,7 +87,7 @@ void add_history_option(CLI::App& app, Options& options) {
       throw Error(fmt::format("--history takes a number of commits from 1 to {}", limits::history_commits));
     }
   };
-  add_value(app, "--history", "N", take, "Rank gaps by how many of the last N commits they would have missed");
+  add_value(app, "--history", "N", take, "Rank findings by how many of the last N commits missed a job");
 }
 
 void add_event_options(CLI::App& app, EventOptions& event) {
@@ -103,13 +103,14 @@ void add_event_options(CLI::App& app, EventOptions& event) {
            add_value(app, "--action", "TYPE", into(event.action), "The activity type (default: opened)"),
            add_value(app, "--base", "BRANCH", into(event.base),
                      "The pull request's target (default: the default branch)"),
-           add_value(app, "--ref", "REF", into(event.ref), "The pushed branch or tag; implies --event push"),
+           add_value(app, "--ref", "REF", into(event.ref), "The pushed branch or tag, which implies a push"),
            add_value(app, "--label", "LABEL", into(event.labels), "A label on the pull request; repeatable"),
            app.add_flag("--fork", event.fork, "The pull request comes from a fork"),
            app.add_flag("--draft", event.draft, "The pull request is a draft"),
-           add_value(app, "--input", "NAME=VALUE", into(event.inputs), "An input; implies --event workflow_dispatch"),
+           add_value(app, "--input", "NAME=VALUE", into(event.inputs),
+                     "An input, which implies workflow_dispatch; repeatable"),
            add_value(app, "--assume", "NAME=VALUE", into(event.assumptions),
-                     "A value that is unknown, as in vars.GPU=on"),
+                     "A value that willrun cannot know, as in vars.GPU=on; repeatable"),
        }) {
     option->group("The event");
   }
@@ -124,7 +125,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
 }
 
 void add_check(CLI::App& app, Options& options) {
-  CLI::App& check = add_command(app, options, run_check, "check", "Report jobs that miss the changes they should test");
+  CLI::App& check = add_command(app, options, run_check, "check",
+                                "Report faults in the workflows, such as filters that miss a job's files");
   const auto take_level = [&](const std::string& value) {
     require_choice("level", value, {"error", "warning", "note", "never"});
     options.fail_on = severity_named(value);
@@ -134,7 +136,8 @@ void add_check(CLI::App& app, Options& options) {
   add_format(check, options, {"text", "json", "github", "sarif", "lintrunner"});
   check.add_flag("--all", options.all, "Also show notes, and the places that could not be followed");
   add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
-  add_value(check, "--fail-on", "LEVEL", take_level, "Exit with 1 from: error, warning (default), note or never");
+  add_value(check, "--fail-on", "LEVEL", take_level,
+            "Exit with 1 at this level or above: error, warning (default), note or never");
   add_history_option(check, options);
   add_value(check, "--since", "REV", into(options.since), "Show only the findings that this commit does not have");
   check.add_flag("--fix", options.fix, "Apply the fixes that are certain");

@@ -18,8 +18,10 @@ std::filesystem::path output_file(const Options& options, const Repository& repo
   std::filesystem::path file = std::filesystem::canonical(options.source.directory) / options.output;
   const std::string inside = path::normalize(file.lexically_relative(repository.root()).string());
   // A repository could plant a symlink under a likely name.
-  if (!path::escapes(inside) && !repository.tree().resolve(inside)) {
-    throw Error(fmt::format("cannot write `{}`: it leads through a symlink out of the repository", options.output));
+  std::error_code absent;
+  if (!path::escapes(inside) && (std::filesystem::is_symlink(file, absent) || !repository.tree().resolve(inside))) {
+    throw Error(
+        fmt::format("cannot write `{}`: it is a symlink in the repository, or lies behind one", options.output));
   }
   return file;
 }

@@ -3,6 +3,7 @@
 #include "analysis/conditions.h"
 #include "analysis/example_events.h"
 #include "analysis/labels.h"
+#include "analysis/unknowns.h"
 #include "base/wording.h"
 #include "rules/registry.h"
 #include "simulate/run.h"
@@ -51,9 +52,10 @@ void report_tag_patterns(const Analysis& repo, const Workflow& workflow, const L
 }
 
 bool is_heard(const Analysis& repo, const std::string& label) {
+  if (has_illegible_workflow(repo)) return true;
   const std::string tag = tag_of_label(label);
   return std::ranges::any_of(repo.graph().workflows(), [&](const Workflow& workflow) {
-    if (!repo.graph().runnable(workflow)) return workflow.root->is_null() || contains(workflow.file->text(), label);
+    if (!repo.graph().runnable(workflow)) return contains(workflow.file->text(), label);
     const Filter* tags = listed_tags(workflow);
     return tags && (admits(*tags, tag) != Verdict::no || admits(*tags, label) == Verdict::yes);
   });

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/reach.h"
+#include "analysis/unknowns.h"
 #include "base/path.h"
 #include "rules/registry.h"
 
@@ -72,7 +73,7 @@ std::set<std::string_view> possible_callers(const Analysis& repo) {
 
 void check_orphan_scripts(const Analysis& repo, Findings& out) {
   // One that we cannot read may run any of them.
-  if (std::ranges::any_of(repo.graph().workflows(), [](const Workflow& each) { return each.root->is_null(); })) return;
+  if (has_illegible_workflow(repo)) return;
   std::vector<Unreached> unreached;
   for (const std::string_view folder : ci_folders) {
     for (const Entry& entry : repo.tree().under(folder)) {

@@ -15,10 +15,9 @@ void add_unreadable_files(const Analysis& repo, std::vector<Evidence>& unknowns)
   for (const SourceFile* file : repo.tree().files_read()) {
     // `invalid-workflow` reports the others.
     if (repo.graph().workflow(file->path()) && file->problem() != EntryContents::not_in_clone) continue;
-    std::string problem = file->problem();
-    if (file->text().starts_with("\xFF\xFE") || file->text().starts_with("\xFE\xFF")) {
-      problem = "it is saved as UTF-16, and willrun reads UTF-8";
-    }
+    // Such a file is data, and a job that runs one has an unknown of its own.
+    if (file->problem() == EntryContents::too_large().problem) continue;
+    const std::string problem = why_illegible(*file);
     const auto is_here = [&](const Evidence& unknown) { return unknown.span.file == file; };
     if (problem.empty() || std::ranges::any_of(unknowns, is_here)) continue;
     unknowns.push_back({Span::of(*file), fmt::format("cannot read this file: {}", problem)});
@@ -44,6 +43,16 @@ void add_oversized_patterns(const Analysis& repo, std::vector<Evidence>& unknown
 }
 
 }  // namespace
+
+std::string why_illegible(const SourceFile& file) {
+  const bool is_utf16 = file.text().starts_with("\xFF\xFE") || file.text().starts_with("\xFE\xFF");
+  return is_utf16 ? "it is saved as UTF-16, and willrun reads UTF-8" : file.problem();
+}
+
+bool has_illegible_workflow(const Analysis& repo) {
+  return std::ranges::any_of(repo.graph().workflows(),
+                             [](const Workflow& each) { return !why_illegible(*each.file).empty(); });
+}
 
 std::vector<Evidence> find_unknowns(const Analysis& repo) {
   std::vector<Evidence> unknowns = repo.pins().unknowns;

@@ -8,6 +8,10 @@ namespace willrun {
 
 class Analysis;
 
+/// Why nothing can be made of a file's text, as a phrase; empty when something can.
+std::string why_illegible(const SourceFile& file);
+bool has_illegible_workflow(const Analysis& repo);
+
 /// What could not be followed in any job, and the files that could not be read. Sorted.
 std::vector<Evidence> find_unknowns(const Analysis& repo);
 

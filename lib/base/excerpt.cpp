@@ -21,8 +21,7 @@ Excerpt Excerpt::of(const SourceFile& file) {
     shifts.push_back({static_cast<std::uint32_t>(text.size()), static_cast<std::uint32_t>(from)});
   }
   text.append(raw, from);
-  // To YAML and to editors, a carriage return alone ends a line too.
-  if (contains(text, '\r')) std::ranges::replace(text, '\r', '\n');
+  if (file.line_end() == '\r') std::ranges::replace(text, '\r', '\n');
   return {std::move(text), Span::of(file, start), std::move(shifts)};
 }
 

@@ -13,9 +13,9 @@ SourceFile::SourceFile(std::string path, std::string text, std::string problem)
 const std::vector<std::uint32_t>& SourceFile::line_starts() const {
   std::call_once(indexed_, [this] {
     line_starts_.push_back(text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    constexpr CharacterSet line_ends = "\r\n";
-    for (auto end = line_ends.find(text_); end < text_.size(); end = line_ends.find(text_, end + 1)) {
-      if (text_[end] == '\n' || text_[end + 1] != '\n') line_starts_.push_back(end + 1);
+    const char mark = line_end();
+    for (auto end = text_.find(mark); end != std::string::npos; end = text_.find(mark, end + 1)) {
+      line_starts_.push_back(end + 1);
     }
   });
   return line_starts_;

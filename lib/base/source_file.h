@@ -24,6 +24,8 @@ class SourceFile {
   /// Why the file could not be read, as a phrase such as "it is larger than 4 MiB"; empty when it was.
   const std::string& problem() const { return problem_; }
 
+  /// A carriage return ends lines only in a file that has no line feed. Elsewhere, bash takes it for text.
+  char line_end() const { return text_.find('\n') == std::string::npos ? '\r' : '\n'; }
   Position position(std::size_t offset) const;
   int line_at(std::size_t offset) const;
   int line_count() const;

@@ -74,7 +74,10 @@ void Recorder::replay(const Recording& recording) {
   const auto& recorded = dynamic_cast<const Recorded&>(recording);
   const Trace& trace = recorded.trace;
   Trace& whole = part().trace;
-  if (part().uses.added() > limits::traced_uses) return;
+  append(whole.unknowns, trace.unknowns);
+  whole.commands += trace.commands;
+  if (part().uses.added() > limits::traced_uses)
+    return lose_track({part().last_site, "the job uses files more often than we follow"});
   const Certainty limit = frame().guessed ? Certainty::guessed : Certainty::certain;
   for (const FileUse& use : trace.uses) {
     if (FileUse* added = part().uses.add(use, limit)) added->steps = frame().chain.followed_by(use.steps);
@@ -85,8 +88,6 @@ void Recorder::replay(const Recording& recording) {
                              frame().chain.followed_by(missing.steps)});
   }
   append(whole.acquisitions, trace.acquisitions);
-  append(whole.unknowns, trace.unknowns);
-  whole.commands += trace.commands;
   append(part().created.paths, recorded.created.paths);
   if (recorded.created.anywhere) may_create("");
 }
@@ -207,6 +208,7 @@ void Recorder::enter(const shell::FileAccess& file, const Located& target) {
 void Recorder::reach(Span site, bool certain) {
   if (!site) return;
   ++part().trace.commands;
+  part().last_site = site;
   Reached& reached = part().reached[site.file];
   // Offsets are shifted by one, because 0 stands for the whole file.
   const std::uint32_t offset = site.length == 0 ? 0 : site.offset + 1;

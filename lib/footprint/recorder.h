@@ -95,7 +95,7 @@ class Recorder : public Observer {
     Creations created;
   };
 
-  /// The job's own trace, or that of a child script, which is recorded as if it stood alone.
+  /// The job's own trace, or that of a step or child script, which is recorded as if it stood alone.
   struct Part {
     /// Without its uses.
     Trace trace;
@@ -103,6 +103,7 @@ class Recorder : public Observer {
     Creations created;
     std::vector<Frame> frames{Frame{}};
     std::unordered_map<const SourceFile*, Reached> reached;
+    Span last_site;
   };
 
   Part& part() { return parts_.back(); }

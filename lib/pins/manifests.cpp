@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include "base/limits.h"
 #include "base/partial_text.h"
 #include "pins/sources.h"
@@ -43,7 +44,7 @@ std::optional<Pin> Requirement::pin() const {
 void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into) {
   const bool generated = contains(file.text(), "# via") || contains(file.text(), "--hash=");
   std::size_t count = 0;
-  for (const std::string_view line : split_words(file.text(), "\r\n")) {
+  for (const std::string_view line : split(file.text(), file.line_end())) {
     const std::string_view entry = trim(before(line.substr(0, line.find(" --")), '#'), " \t\r\\");
     const auto requirement = Requirement::parse(entry);
     if (!requirement) continue;

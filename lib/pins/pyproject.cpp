@@ -1,6 +1,6 @@
+#include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include <fmt/core.h>
 #include "base/limits.h"
 #include "pins/sources.h"
 

@@ -46,12 +46,13 @@ std::string finding_description(const Finding& finding) {
   std::string evidence;
   for (const Evidence& link : finding.evidence) {
     const std::string line =
-        log_text(fmt::format("{}:{}: {}", link.span.path(), link.span.line(), link.text), longest_description_line);
+        log_text(link.span ? fmt::format("at {}:{}: {}", link.span.path(), link.span.line(), link.text) : link.text,
+                 longest_description_line);
     if (evidence.size() + line.size() > most_evidence_bytes) {
       evidence += "\n…";
       break;
     }
-    evidence += "\nat " + line;
+    evidence += "\n" + line;
   }
   return fmt::format("{}{}{}{}", log_text(finding.message, longest_description_line), evidence,
                      finding.help.empty() ? "" : "\nhelp: ", log_text(finding.help, longest_description_line));

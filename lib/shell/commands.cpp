@@ -53,6 +53,12 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
   });
 }
 
+/// Null when this shell has no function of that name.
+Slot* defined_function(Machine& machine, std::string_view name) {
+  Slot* slot = machine.state.find_function(name);
+  return slot && machine.state.get(*slot).definition ? slot : nullptr;
+}
+
 /// An `echo` that nobody reads. Skipping it also keeps a run from depending on the variables that it prints.
 bool is_idle_echo(Machine& machine, const Simple& simple, const Command& command) {
   if (machine.output->kind != Sink::Kind::discard || simple.words.empty() || !simple.assignments.empty() ||
@@ -60,7 +66,7 @@ bool is_idle_echo(Machine& machine, const Simple& simple, const Command& command
     return false;
   const std::vector<WordPart>& name = simple.words.front().parts;
   return name.size() == 1 && name.front().text == std::string_view("echo") &&
-         std::ranges::all_of(simple.words, is_inert) && !machine.state.find_function("echo");
+         std::ranges::all_of(simple.words, is_inert) && !defined_function(machine, "echo");
 }
 
 /// `builtin` is the one that the call names, if any.
@@ -177,7 +183,7 @@ void run_simple(Machine& machine, const Simple& simple, const Command& command) 
   const Call call = expand_call(machine, simple);
   if (call.words.items.empty()) return run_assignments(machine, simple, command);
   if (!machine.running()) return;
-  Slot* function = machine.state.find_function(call.name());
+  Slot* function = defined_function(machine, call.name());
   const Builtin* builtin = find_builtin(call.name());
   const bool trivial = !function && (builtin ? builtin->trivial : is_listed(call.name(), trivial_programs));
   machine.host.reach(call.span, machine.certain(), trivial);

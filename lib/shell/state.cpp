@@ -153,10 +153,9 @@ const Variable& State::from_outside(Slot& slot, const Variable& value) {
   const bool from_parent = value.shell >= scope.first;
   if (from_parent && (value.exported || value.is_set == Verdict::no)) return value;
   if (slot.name.empty()) return slot.inherited = Variable::unset();
-  auto text = host_.environment(slot.name);
+  if (from_parent && host_.in_environment(slot.name)) return value;
+  auto text = from_parent ? std::nullopt : host_.environment(slot.name);
   if (!text) return slot.inherited = Variable::unknown();
-  // What came from the environment stays exported when it is assigned.
-  if (from_parent) return value;
   const Verdict is_set = is_wholly_unknown(*text) ? Verdict::maybe : Verdict::yes;
   return slot.inherited = {.text = std::move(*text), .is_set = is_set, .exported = true};
 }

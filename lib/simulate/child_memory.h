@@ -8,7 +8,7 @@
 
 namespace willrun {
 
-/// What a script in a child shell asked of its job, and did to it.
+/// What a step, or a script in a child shell, asked of its job, and did to it.
 struct ChildEffects {
   struct Write {
     std::string path;
@@ -19,6 +19,8 @@ struct ChildEffects {
 
   Workspace::Mounts mounts;
   std::optional<std::string> system;
+  /// Variables that it asked `in_environment` about, with the answers.
+  std::vector<std::pair<std::string, bool>> declared;
   /// Files that it read, which the job had not written.
   Strings unwritten;
   std::vector<Write> writes;
@@ -33,7 +35,7 @@ struct RememberedChild {
   std::shared_ptr<const Recording> recording;
 };
 
-/// The finished runs of child scripts, from all jobs. Safe to share between threads.
+/// The finished runs of steps and child scripts, from all jobs. Safe to share between threads.
 class ChildMemory {
  public:
   /// Entries stay where they are while more are added.

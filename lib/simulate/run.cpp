@@ -210,6 +210,7 @@ Verdict Run::ancestors_succeeded(const Job& job) {
   if (slot) return *slot;
   const auto needs = simulator_.graph().needs(job);
   // Otherwise this goes through all the ancestors, the earliest first, so that a long chain costs no recursion.
+  // A workflow with a cycle is not runnable, and never gets here.
   const bool needs_suffice =
       std::ranges::all_of(needs, [&](const Job* need) { return jobs_[need->index].ancestors_succeeded.has_value(); });
   Verdict all = Verdict::yes;

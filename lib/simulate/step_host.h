@@ -21,6 +21,7 @@ class StepHost : public shell::Host, public JobShell {
   void run_bash(const Excerpt& text, shell::Start start) override;
 
   std::optional<std::string> environment(std::string_view name) override { return scope_->variable(name); }
+  bool in_environment(std::string_view name) override;
   std::string system() override;
   FileKind probe(const std::string& path) override;
   Strings expand(const std::string& pattern) override { return job_.workspace.expand(pattern); }
@@ -61,7 +62,7 @@ class StepHost : public shell::Host, public JobShell {
   std::vector<Written> written_variables_;
   /// Scratch files, such as a saved list of the changed files.
   std::map<std::string, std::string> files_;
-  /// For each child script that is running.
+  /// For each step or child script whose run is being kept.
   std::vector<ChildEffects> children_;
 };
 

@@ -1,4 +1,4 @@
-// How a step's host keeps and repeats the runs of child scripts.
+// How a step's host keeps and repeats the runs of steps and child scripts.
 
 #include "simulate/step_host.h"
 
@@ -7,6 +7,12 @@ namespace willrun {
 std::string StepHost::system() {
   for (ChildEffects& child : children_) child.system = job_.system();
   return job_.system();
+}
+
+bool StepHost::in_environment(std::string_view name) {
+  const bool is_there = environment(name).has_value();
+  for (ChildEffects& child : children_) add_unique(child.declared, std::pair(std::string(name), is_there));
+  return is_there;
 }
 
 const std::string* StepHost::written_text(const std::string& path) {
@@ -20,6 +26,7 @@ const std::string* StepHost::written_text(const std::string& path) {
 
 bool StepHost::would_repeat(const ChildEffects& effects) {
   return effects.mounts == job_.workspace.mounts() && (!effects.system || *effects.system == system()) &&
+         std::ranges::all_of(effects.declared, [&](auto& each) { return in_environment(each.first) == each.second; }) &&
          std::ranges::none_of(effects.unwritten, [&](const std::string& path) { return written_text(path); });
 }
 

@@ -12,6 +12,8 @@ GitCommand::GitCommand(std::filesystem::path directory, const Strings& environme
       options_{"-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"},
       // An empty list of protocols stops the lazy fetches of a git that is too old to know GIT_NO_LAZY_FETCH.
       environment_{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"} {
+  // Our pathspecs are literal, which git refuses to combine with these.
+  append(environment_, Strings{"GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
   append(environment_, environment);
 }
 

@@ -10,10 +10,6 @@ namespace {
 
 using Style = Node::Style;
 
-std::size_t skip_any(std::string_view text, std::size_t from, const CharacterSet& characters) {
-  return characters.skip(text, from);
-}
-
 Style style_starting_with(char first) {
   if (first == '\'') return Style::single_quoted;
   if (first == '"') return Style::double_quoted;
@@ -65,7 +61,7 @@ class Aligner {
     const std::size_t indent = block_indent(at);
     std::size_t content_end = 0;
     while (!finished() && at < text_.size()) {
-      const std::size_t begin = std::min(skip_any(text_, at, " "), at + indent);
+      const std::size_t begin = std::min(CharacterSet(" ").skip(text_, at), at + indent);
       const std::size_t end = line_end(text_, begin);
       const bool has_text = end > begin;
       if (has_text) content_end = take(begin, end - begin);
@@ -103,7 +99,7 @@ class Aligner {
 
   /// One line break folds into a space; of several, all but the first are kept.
   std::size_t follow_whitespace(std::size_t at) {
-    const std::size_t end = skip_any(text_, at, blanks);
+    const std::size_t end = blanks.skip(text_, at);
     const std::size_t first_break = text_.substr(0, end).find('\n', at);
     if (first_break == std::string_view::npos) return take(at, end - at);
     if (!take_line_breaks(first_break + 1, end)) take(first_break, 1);
@@ -120,7 +116,7 @@ class Aligner {
 
   std::size_t follow_escape(std::size_t at) {
     if (character_at(text_, at + 1) == '\n') {
-      const std::size_t end = skip_any(text_, at + 2, blanks);
+      const std::size_t end = blanks.skip(text_, at + 2);
       take_line_breaks(at + 2, end);
       return end;
     }
@@ -132,7 +128,7 @@ class Aligner {
   /// What the first line with text lost on its way into the value.
   std::size_t block_indent(std::size_t first_line) const {
     const auto leading = [](std::string_view lines) {
-      const std::size_t first = skip_any(lines, 0, " \n");
+      const std::size_t first = CharacterSet(" \n").skip(lines, 0);
       return first - (lines.substr(0, first).rfind('\n') + 1);
     };
     if (trim(value_, " \n").empty()) return text_.size();
@@ -155,8 +151,8 @@ std::size_t line_end(std::string_view text, std::size_t from) { return std::min(
 std::size_t word_end(std::string_view text, std::size_t from) { return CharacterSet(" \t\r\n,[]{}").find(text, from); }
 
 std::size_t skip_blank(std::string_view text, std::size_t from) {
-  std::size_t at = skip_any(text, from, blanks);
-  while (character_at(text, at) == '#') at = skip_any(text, line_end(text, at), blanks);
+  std::size_t at = blanks.skip(text, from);
+  while (character_at(text, at) == '#') at = blanks.skip(text, line_end(text, at));
   return at;
 }
 
@@ -192,7 +188,7 @@ PlacedScalar place_scalar(const Excerpt& source, std::size_t begin, const std::s
     end = aligner.follow_flow(begin, style);
   } else {
     const std::size_t first_line = std::min(line_end(text, begin) + 1, text.size());
-    end = std::max(skip_any(text, begin + 1, "+-0123456789"), aligner.follow_block(first_line, style));
+    end = std::max(CharacterSet("+-0123456789").skip(text, begin + 1), aligner.follow_block(first_line, style));
   }
   return {{.kind = Node::Kind::scalar,
            .style = style,

@@ -24,7 +24,7 @@ std::string workflow_with_steps(std::string_view steps) {
 Lines audit_lines(const std::filesystem::path& folder, Strings arguments = {}) {
   arguments.insert(arguments.begin(), {"check", "--as-of", "2026-12-25", "--format", "json"});
   const CommandResult result = run_willrun(folder, arguments);
-  REQUIRE(result.errors.empty());
+  REQUIRE(result.errors == "");
   const nlohmann::json document = nlohmann::json::parse(result.output);
   Lines lines;
   for (const auto& finding : document["findings"]) {
@@ -88,6 +88,21 @@ TEST_CASE("files give the same findings however they are saved", "[robustness]")
   CHECK(audit_lines(project.path()) == Lines{sturdy_workflow + ":3:5 missing-path outils/été 1.sh",
                                              "outils/été 1.sh:2:11 missing-script outils/gone.sh",
                                              "pins.txt:2:1 stale-pin torch"});
+}
+
+TEST_CASE_METHOD(LeakyProject, "a carriage return amid line feeds is text", "[robustness]") {
+  write("src/test.sh", "# drop \r (if any\nbash src/gone.sh\n");
+  write(sturdy_workflow, workflow_with_steps("      - run: bash src/test.sh\n"));
+  CHECK(audit_lines(path()) == Lines{"src/test.sh:2:1 missing-script src/gone.sh"});
+}
+
+TEST_CASE_METHOD(LeakyProject, "only a workflow that cannot be read may hide a script's caller", "[robustness]") {
+  write("ci/spare.sh");
+  write(".github/workflows/other.yml", "# on: push\n");
+  CHECK(audit_lines(path(), {"--all", "--rule", "orphan-script"}) ==
+        Lines{"ci/spare.sh:1:1 orphan-script ci/spare.sh"});
+  write(".github/workflows/other.yml", "\xFF\xFEo");
+  CHECK(audit_lines(path(), {"--all", "--rule", "orphan-script"}).empty());
 }
 
 TEST_CASE_METHOD(LeakyProject, "a Latin-1 byte is one column", "[robustness]") {
@@ -203,7 +218,7 @@ TEST_CASE_METHOD(LeakyProject, "a workflow that a partial clone lacks is an unkn
 TEST_CASE_METHOD(LeakyProject, "a folder that may not be listed is not taken for deleted", "[robustness]") {
   using std::filesystem::perms;
   commit();
-  std::filesystem::permissions(path(), perms::others_read | perms::others_exec, std::filesystem::perm_options::add);
+  std::filesystem::permissions(path(), perms::all);
   for (const char* folder : {"src", "tools"}) std::filesystem::permissions(path() / folder, perms::none);
   Lines lines;
   {
@@ -225,6 +240,7 @@ TEST_CASE_METHOD(LeakyProject, "new files are found wherever they lie, unless th
   const std::size_t ignored = GENERATE(1, 300);
   for (std::size_t index = 0; index < ignored; ++index) write(fmt::format("tools/{}.log", index));
   write(script, "make\n");
+  const ScopedVariable users_setting("GIT_ICASE_PATHSPECS", "1");
   write(sturdy_workflow, workflow_with_steps(fmt::format("      - run: bash './{}'; bash tools/0.log\n", script)));
   CHECK(audit_lines(path()) == Lines{sturdy_workflow + ":3:5 missing-path " + script});
 }
@@ -252,9 +268,10 @@ TEST_CASE_METHOD(LeakyProject, "a repository's symlink never leads a write out o
     CHECK(read(sturdy_workflow) == workflow);
   }
   SECTION("report") {
+    commit();
     other.write("notes", "mine");
     symlink("audit.html", other.path() / "notes");
-    CHECK(run_willrun(path(), {"report", "-o", "audit.html"}).status == 2);
+    CHECK(run_willrun(path(), {"report", "--rev", "HEAD", "-o", "audit.html"}).status == 2);
     CHECK(other.read("notes") == "mine");
   }
 }

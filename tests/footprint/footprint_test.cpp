@@ -88,6 +88,31 @@ TEST_CASE("a step's run is shared only between rows that give it the same", "[fo
   CHECK(uses == Lines{"executes ci/a.sh", "executes ci/b.sh", "executes ci/pick.sh"});
 }
 
+TEST_CASE("an assignment reaches a child only where the variable came from the environment", "[footprint]") {
+  const MemoryTree tree{
+      {"ci/run.sh", "bash ci/$SUITE.sh\n"},
+      {"ci/unit.sh", ""},
+      {"ci/action.yml", "runs: {using: composite, steps: [{shell: bash, run: SUITE=unit; bash ci/run.sh}]}"},
+      {traced_workflow, R"(on: pull_request
+jobs:
+  plain: {runs-on: ubuntu-latest, steps: [uses: actions/checkout@v7, uses: ./ci]}
+  declared: {runs-on: ubuntu-latest, env: {SUITE: none}, steps: [uses: actions/checkout@v7, uses: ./ci]}
+)"}};
+  const Analysis repo = analyze(tree);
+  const std::vector<JobUse> users = repo.reach().users("ci/unit.sh");
+  REQUIRE(users.size() == 1);
+  CHECK(users.front().job->job.job->id == "declared");
+}
+
+TEST_CASE("a function is gone with the step that defined it", "[footprint]") {
+  MemoryTree tree{{"ci/stamp.sh", "date\n"}};
+  uses_of_job(tree, R"(    runs-on: ubuntu-latest
+    steps: [uses: actions/checkout@v7, run: "date() { make; }", run: bash ci/stamp.sh]
+)");
+  const Analysis repo = analyze(tree);
+  CHECK(repo.reach().users("ci/stamp.sh").at(0).use->possible_sites.empty());
+}
+
 TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   MemoryTree tree{{"ci/x.sh", ""}};
   const auto job = [](std::string_view with, std::string_view command) {

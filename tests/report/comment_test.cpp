@@ -72,6 +72,13 @@ TEST_CASE("an annotation is one line", "[comment]") {
         "%0Aat a,b:c.yml:1: starts here%0Ahelp: write `src/**`\n");
 }
 
+TEST_CASE("evidence without a place is annotated without one", "[comment]") {
+  const SourceFile file("ci.yml", "paths:\n  - ./src\n");
+  Finding finding = dotted_entry(file);
+  finding.evidence = {{.text = "they are siblings"}};
+  CHECK(contains(report::finding_annotations({finding}), "%0Athey are siblings%0A"));
+}
+
 TEST_CASE("SARIF makes no link or placeholder of a message", "[comment]") {
   const SourceFile file("a b.yml", "paths:\n  - ./src\n");
   const auto log = nlohmann::json::parse(report::sarif_log({dotted_entry(file)}, {}, "1.0.0"));

@@ -58,7 +58,7 @@ fi
 TEST_CASE("a pin is not placed at a longer name with the same version", "[pins]") {
   MemoryTree tree{{"audio.txt", "torchaudio==2.1.0.dev20230101\n"}, {"pin.txt", "2.1.0.dev20230101\n"}};
   add_pinning_job(tree, "pip install -r audio.txt\npip install torch==$(cat pin.txt)");
-  CHECK(lint(tree, rules::stale_pin) == Strings{"audio.txt:1: warning: torchaudio", "ci.yml:9: warning: torch"});
+  CHECK(lint(tree, rules::stale_pin) == Strings{"ci.yml:9: warning: torch", "audio.txt:1: warning: torchaudio"});
 }
 
 TEST_CASE("stale-pin reads the files that a job installs, runs or builds", "[pins]") {
