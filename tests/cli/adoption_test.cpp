@@ -248,8 +248,8 @@ TEST_CASE("The documented configuration loads", "[adopt]") {
   CHECK(settings.required_checks == Strings{"lint", "all-green"});
   CHECK(settings.families.at(0) == Strings{"cpu.yml", "gpu-*.yml"});
   CHECK(settings.script_inputs.at(0).input == "commands");
-  CHECK(settings.tools.at(0).installs == Strings{"pixi.toml", "pixi.lock"});
-  CHECK(settings.tools.at(0).reads == Strings{".pixi/config.toml"});
+  CHECK(settings.tools.at(0).installs == Strings{"conanfile.txt", "conan.lock"});
+  CHECK(settings.tools.at(0).reads == Strings{".conanrc"});
   CHECK(config.policy.ignores.at(0).subjects == Strings{"ci/notify.sh", "docs/"});
 }
 
