@@ -78,11 +78,10 @@ class MemoryHost : public sh::Host {
     require(!invocation.words.empty(), "a command has a name");
     require_in_file(invocation.span);
     const std::string& name = invocation.words.front();
-    const std::string& last = invocation.words.back();
-    if (name == "ok") return {interpreter.exported(last).value_or(""), Verdict::yes};
+    if (name == "ok") return {"", Verdict::yes};
     if (name == "changed") return {"docs/a.md\nsrc/b.c\n", Verdict::yes};
     if (name != "recipe" || ++recipes_ > most_recipes) return {};
-    return interpreter.run_child(load(last), {.directory = "/r/ci"});
+    return interpreter.run_child(load(invocation.words.back()), {.directory = "/r/ci"});
   }
   void reach(Span site, bool /*certain*/, bool /*trivial*/) override { require_in_file(site); }
   void write(const std::string& /*path*/, const std::string& /*text*/, bool /*append*/, bool /*certain*/) override {}
@@ -92,6 +91,7 @@ class MemoryHost : public sh::Host {
     const auto kept = runs_.find({&script, key});
     return kept != runs_.end() && fits(*kept->second) ? kept->second.get() : nullptr;
   }
+  bool begin_child(bool /*is_top*/) override { return true; }
   void end_child(const sh::Script& script, const std::string& key,
                  const std::shared_ptr<const sh::ChildRun>& child) override {
     if (child) runs_.try_emplace({&script, key}, child);
@@ -128,7 +128,11 @@ void shell(std::string_view input) {
   }
   MemoryHost host(input);
   const sh::Script& script = host.load(file.text(), std::move(placeholders));
-  sh::Interpreter(host).run(script, start);
+  // A quiet run takes paths of its own, and may recall the child scripts of the first.
+  for (const bool quiet : {false, true}) {
+    start.quiet = quiet;
+    sh::Interpreter(host).run(script, start);
+  }
   require(host.open_scripts() == 0, "every script that is entered is left");
 }
 
