@@ -11,7 +11,8 @@ using pins::Version;
 void check_order(const std::vector<Version>& versions) {
   for (const Version& first : versions) {
     for (const Version& second : versions) {
-      require((first <=> second) == (0 <=> (second <=> first)), "the order is antisymmetric");
+      require((first < second) == (second > first) && (first == second) == (second == first),
+              "the order is antisymmetric");
       for (const Version& third : versions) {
         require(first > second || second > third || first <= third, "the order is transitive");
       }
