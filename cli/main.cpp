@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -9,6 +10,11 @@
 
 int main(int argc, char** argv) {
   using willrun::cli::environment;
+#ifdef M_TOP_PAD
+  // glibc would otherwise grow each thread's heap a page at a time, with a system call for each.
+  constexpr int heap_step = 64 << 20;
+  mallopt(M_TOP_PAD, heap_step);
+#endif
   // A closed pipe then fails the write, and the exit status still says what was found.
   std::signal(SIGPIPE, SIG_IGN);
   using Display = willrun::cli::Session::Display;

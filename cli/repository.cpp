@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <future>
 
 #include "base/error.h"
 #include "base/path.h"
@@ -46,6 +47,11 @@ fs::path folder_of_anchor(const fs::path& start, const std::string& anchor) {
   return folder;
 }
 
+Settings names_in_git(const std::optional<Git>& git) {
+  if (!git) return {};
+  return {.repository = git->remote_repository().value_or(""), .default_branch = git->default_branch().value_or("")};
+}
+
 bool has_workflows(const Tree& tree) {
   return std::ranges::any_of(tree.under(workflows_directory), is_workflow_path, &Entry::path);
 }
@@ -55,7 +61,10 @@ bool has_workflows(const Tree& tree) {
 Repository::Repository(const SourceOptions& source, const std::string& anchor)
     : start_(starting_folder(source.directory)), staged_(source.staged), given_name_(source.repository) {
   find_root(folder_of_anchor(start_, anchor));
+  // Asking takes git two runs, which can pass while the files are listed.
+  auto names = std::async(std::launch::async, names_in_git, git_);
   std::unique_ptr<const Tree> files = read_tree(source.revision);
+  if (git_) git_names_ = names.get();
   if (!files || (source.needs_workflows && !has_workflows(*files))) {
     if (!fs::exists(start_ / anchor) && !commit_) throw Error(fmt::format("`{}` does not exist", anchor));
     const std::string state = commit_ ? " at " + (source.revision.empty() ? "HEAD" : source.revision) : "";
@@ -121,9 +130,8 @@ Settings Repository::completed(Settings configured) const {
   if (configured.repository.empty() && environment("GITHUB_ACTIONS") == "true") {
     configured.repository = environment("GITHUB_REPOSITORY");
   }
-  if (!git_) return configured;
-  if (configured.repository.empty()) configured.repository = git_->remote_repository().value_or("");
-  if (configured.default_branch.empty()) configured.default_branch = git_->default_branch().value_or("");
+  if (configured.repository.empty()) configured.repository = git_names_.repository;
+  if (configured.default_branch.empty()) configured.default_branch = git_names_.default_branch;
   return configured;
 }
 

@@ -52,6 +52,8 @@ class Repository {
   bool staged_ = false;
   /// The value of `--repository`.
   std::string given_name_;
+  /// The repository's name and default branch, as far as git knows them.
+  Settings git_names_;
   std::optional<Snapshot> snapshot_;
 };
 

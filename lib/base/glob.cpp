@@ -67,9 +67,8 @@ class SequenceMatcher {
   bool is_literal() const { return middle_.empty(); }
 
   Verdict matches(std::string_view text) const {
-    if (text.size() < start_.size() + end_.size() || !text.starts_with(start_) || !text.ends_with(end_)) {
-      return Verdict::no;
-    }
+    if (text.size() < start_.size() + end_.size() || (!end_.empty() && text.back() != end_.back())) return Verdict::no;
+    if (!text.starts_with(start_) || !text.ends_with(end_)) return Verdict::no;
     text = text.substr(start_.size(), text.size() - start_.size() - end_.size());
     if (middle_.empty()) return verdict_of(text.empty());
     const Piece::Kind kind = middle_.size() == 1 ? middle_[0].kind : Piece::Kind::regex;
@@ -161,8 +160,10 @@ struct Glob::Matcher {
 
   Verdict matches(std::string_view text) const {
     Verdict verdict = Verdict::no;
-    for (std::size_t i = 0; i < sequences.size() && verdict != Verdict::yes; ++i) {
-      verdict = either(verdict, both(sequences[i].matches(text), i < certain ? Verdict::yes : Verdict::maybe));
+    std::size_t tried = 0;
+    for (const globs::SequenceMatcher& sequence : sequences) {
+      verdict = either(verdict, both(sequence.matches(text), tried++ < certain ? Verdict::yes : Verdict::maybe));
+      if (verdict == Verdict::yes) break;
     }
     return verdict;
   }
