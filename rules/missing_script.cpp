@@ -70,7 +70,7 @@ void check_missing_scripts(const Analysis& repo, Findings& out) {
       return other.span.file == finding->span.file && other.subjects == finding->subjects;
     });
     if (same == out.end()) {
- ++reported[missing->span.file];
+      ++reported[missing->span.file];
       out.push_back(std::move(*finding));
     } else {
       same->severity = std::max(same->severity, finding->severity);

@@ -24,7 +24,8 @@ std::string workflow_with_steps(std::string_view steps) {
 Lines audit_lines(const std::filesystem::path& folder, Strings arguments = {}) {
   arguments.insert(arguments.begin(), {"check", "--as-of", "2026-12-25", "--format", "json"});
   const CommandResult result = run_willrun(folder, arguments);
-  REQUIRE(result.errors == "");
+  INFO(result.errors);
+  REQUIRE(result.errors.empty());
   const nlohmann::json document = nlohmann::json::parse(result.output);
   Lines lines;
   for (const auto& finding : document["findings"]) {
@@ -177,7 +178,7 @@ TEST_CASE_METHOD(LeakyProject, "git in any state gives the same findings", "[rob
     write("src/main.c", "ours");
     commit();
     REQUIRE_THROWS(git({"merge", "topic"}));
-    REQUIRE(git({"ls-files", "--unmerged"}) != "");
+    REQUIRE(contains(git({"ls-files", "--unmerged"}), "src/main.c"));
     CHECK(audit_lines(path(), {"--staged"}) == leak);
   }
   SECTION("a sparse checkout without the workflows") {
