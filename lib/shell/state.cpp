@@ -249,6 +249,9 @@ const Definition* State::either_definition(const Definition* left, const Definit
         bodies.push_back(list);
     }
   }
+  // Each join copies the list, so without a bound a long row of redefinitions would take quadratic memory.
+  constexpr std::size_t most_bodies = 16;
+  bodies.resize(std::min(bodies.size(), most_bodies));
   const Definition* joined = nullptr;
   for (; !bodies.empty(); bodies.pop_back()) {
     joined = &definitions_.emplace_back(Definition{bodies.back()->body, bodies.back()->origin, joined});

@@ -121,9 +121,7 @@ class State {
   const Variable& get(Slot& slot) { return slot.value.shell == scope.shell ? slot.value : visible(slot, slot.value); }
   const Variable& get(std::string_view name) { return get(variable(name)); }
   /// Whether a setting is certainly on.
-  bool is_on(Slot& setting) {
-    return setting.value.shell == scope.shell && setting.value.text.starts_with('1') && setting.value.text.size() == 1;
-  }
+  bool is_on(Slot& setting) { return setting.value.shell == scope.shell && setting.value.text == "1"; }
   /// As a child process would see it.
   const Variable& get_exported(std::string_view name);
   void set(Slot& slot, Variable&& value);

@@ -113,6 +113,18 @@ TEST_CASE("a function is gone with the step that defined it", "[footprint]") {
   CHECK(repo.reach().users("ci/stamp.sh").at(0).use->possible_sites.empty());
 }
 
+TEST_CASE("a function that may have many bodies is followed into the latest", "[footprint]") {
+  MemoryTree tree;
+  std::string script;
+  for (int index = 100; index < 140; ++index) {
+    tree.add(fmt::format("ci/{}.sh", index));
+    script += fmt::format("if grep -q x log; then f() {{ bash ci/{}.sh; }}; fi\n", index);
+  }
+  const Lines uses = uses_of_command(tree, script + "f");
+  REQUIRE(uses.size() == 16);
+  CHECK(uses.back() == "executes ci/139.sh (conditional)");
+}
+
 TEST_CASE("checkouts decide where paths lead", "[footprint]") {
   MemoryTree tree{{"ci/x.sh", ""}};
   const auto job = [](std::string_view with, std::string_view command) {
