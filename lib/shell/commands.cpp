@@ -54,9 +54,10 @@ void run_assignments(Machine& machine, const Simple& simple, const Command& comm
 }
 
 /// Null when this shell has no function of that name.
-Slot* defined_function(Machine& machine, std::string_view name) {
+const Variable* defined_function(Machine& machine, std::string_view name) {
   Slot* slot = machine.state.find_function(name);
-  return slot && machine.state.get(*slot).definition ? slot : nullptr;
+  const Variable* function = slot ? &machine.state.get(*slot) : nullptr;
+  return function && function->definition ? function : nullptr;
 }
 
 /// An `echo` that nobody reads. Skipping it also keeps a run from depending on the variables that it prints.
@@ -183,14 +184,14 @@ void run_simple(Machine& machine, const Simple& simple, const Command& command) 
   const Call call = expand_call(machine, simple);
   if (call.words.items.empty()) return run_assignments(machine, simple, command);
   if (!machine.running()) return;
-  Slot* function = defined_function(machine, call.name());
+  const Variable* function = defined_function(machine, call.name());
   const Builtin* builtin = find_builtin(call.name());
   const bool trivial = !function && (builtin ? builtin->trivial : is_listed(call.name(), trivial_programs));
   machine.host.reach(call.span, machine.certain(), trivial);
   with_redirects(machine, command.redirects, call.words.items.size() == 1 && call.name() == "exec", [&] {
     Shadowed shadowed;
     for (const Assignment& assignment : simple.assignments) shadow(machine, shadowed, assignment);
-    if (!function || !call_function(machine, *function, call)) run_named_program(machine, call, builtin);
+    function ? call_function(machine, *function, call) : run_named_program(machine, call, builtin);
     unshadow(machine, shadowed);
   });
 }

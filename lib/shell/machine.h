@@ -203,8 +203,8 @@ const Script& parse_computed(Machine& machine, std::string text, Span cause);
 /// `eval`
 void run_text(Machine& machine, std::string text, Span cause);
 void in_new_shell(Machine& machine, std::string name, List arguments, bool inherits, Action body);
-/// Returns false when this shell has no such function.
-bool call_function(Machine& machine, Slot& function, const Call& call);
+/// `function` has a definition in this shell.
+void call_function(Machine& machine, const Variable& function, const Call& call);
 void source_file(Machine& machine, const Call& call);
 /// A command whose first word is a path.
 void run_file(Machine& machine, const Call& call);

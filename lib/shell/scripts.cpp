@@ -126,19 +126,18 @@ void in_new_shell(Machine& machine, std::string name, List arguments, bool inher
   });
 }
 
-bool call_function(Machine& machine, Slot& function, const Call& call) {
-  const Definition* definition = machine.state.get(function).definition;
-  if (!definition) return false;
-  if (!may_go_deeper(machine)) return true;
+void call_function(Machine& machine, const Variable& function, const Call& call) {
+  if (!may_go_deeper(machine)) return;
+  // The call may define the function anew.
+  const Definition& definition = *function.definition;
   const auto enter = [&] {
-    with_arguments(machine, call.from(1).words, [&] { run_definitions(machine, *definition); });
+    with_arguments(machine, call.from(1).words, [&] { run_definitions(machine, definition); });
   };
-  if (machine.state.get(function).is_set == Verdict::yes) {
+  if (function.is_set == Verdict::yes) {
     enter();
   } else {
     take_both(machine, enter, [&] { run_program(machine, call); });
   }
-  return true;
 }
 
 void source_file(Machine& machine, const Call& call) {
