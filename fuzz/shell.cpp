@@ -1,8 +1,8 @@
 #include <deque>
 #include <map>
 
-#include "base/glob.h"
 #include "base/partial_text.h"
+#include "fuzz/repository_host.h"
 #include "fuzz/targets.h"
 #include "shell/interpreter.h"
 
@@ -33,9 +33,15 @@ void check_ranges(const sh::Commands& commands, std::string_view text) {
 }
 
 /// A repository at /r, in which self.sh is the input. `ok` succeeds, `changed` lists two files and `recipe` runs text.
-class MemoryHost : public sh::Host {
+class MemoryHost : public RepositoryHost {
  public:
-  explicit MemoryHost(std::string_view input) { files_["/r/self.sh"] = input; }
+  explicit MemoryHost(std::string_view input)
+      : RepositoryHost({
+            {"/r/ci/args.sh", R"(echo "$# $1 ${A-}"; if probe; then exit 1; fi)"},
+            {"/r/ci/lib.sh", R"sh(here=$(dirname "${BASH_SOURCE[0]}"); build() { make "$@"; })sh"},
+            {"/r/list.txt", "b 1.2\na=é\n\nb 1.2\n"},
+            {"/r/self.sh", std::string(input)},
+        }) {}
 
   const sh::Script& load(const std::string& text, std::vector<sh::Range> placeholders = {}) {
     const sh::Script& script =
@@ -46,24 +52,9 @@ class MemoryHost : public sh::Host {
   }
   int open_scripts() const { return open_scripts_; }
 
-  std::optional<std::string> environment(std::string_view name) override {
-    return name == "OUT" ? std::optional<std::string>("/out") : std::nullopt;
-  }
-  std::string system() override { return "Linux"; }
-  FileKind probe(const std::string& path) override {
-    if (path == "/r" || path == "/r/ci") return FileKind::directory;
-    return files_.contains(path) ? FileKind::file : FileKind::unknown;
-  }
-  Strings expand(const std::string& pattern) override {
-    Strings paths;
-    for (const auto& [path, text] : files_) {
-      if (wildcard_match(pattern, path)) paths.push_back(path);
-    }
-    return paths;
-  }
   std::optional<std::string> read(const sh::FileAccess& file) override {
     require_in_file(file.span);
-    return files_.contains(file.path) ? std::optional(files_.at(file.path)) : std::nullopt;
+    return RepositoryHost::read(file);
   }
   const sh::Script* enter(const sh::FileAccess& file, bool /*by_shell*/) override {
     require_in_file(file.span);
@@ -101,11 +92,6 @@ class MemoryHost : public sh::Host {
   /// Bounding what it parses is a host's own job.
   static constexpr int most_recipes = 16;
 
-  std::map<std::string, std::string> files_{
-      {"/r/ci/args.sh", R"(echo "$# $1 ${A-}"; if probe; then exit 1; fi)"},
-      {"/r/ci/lib.sh", R"sh(here=$(dirname "${BASH_SOURCE[0]}"); build() { make "$@"; })sh"},
-      {"/r/list.txt", "b 1.2\na=é\n\nb 1.2\n"},
-  };
   std::deque<SourceFile> sources_;
   std::deque<sh::Script> scripts_;
   std::map<std::string, const sh::Script*> entered_;

@@ -3,9 +3,9 @@
 #include <deque>
 #include <map>
 
-#include "base/glob.h"
 #include "base/lists.h"
 #include "base/partial_text.h"
+#include "fuzz/repository_host.h"
 #include "support/catch.h"
 
 namespace willrun {
@@ -15,7 +15,7 @@ namespace {
 std::string shown(std::string_view text) { return replace_all(text, unknown_text, "¿"); }
 
 /// A repository at /r, in which `changed` lists two files, `ok` succeeds, `probe` may, and `list` prints anything.
-class RecordingHost : public shell::Host {
+class RecordingHost : public fuzz::RepositoryHost {
  public:
   Lines events;
   Lines sites;
@@ -23,7 +23,14 @@ class RecordingHost : public shell::Host {
   Verdict succeeds = Verdict::maybe;
 
   /// Each `@@` in the script is a placeholder.
-  explicit RecordingHost(const std::string& text, const Strings& placeholders = {}) {
+  explicit RecordingHost(const std::string& text, const Strings& placeholders = {})
+      : RepositoryHost({
+            {"/r/ci/args.sh", "echo \"$# $1 ${A-} ${B-}\"; A=changed"},
+            {"/r/ci/check.sh", "if probe; then exit 1; fi"},
+            {"/r/ci/lib.sh", "here=$(cd \"$(dirname \"${BASH_SOURCE[0]}\")\" && pwd)\nbuild() { make \"$@\"; }"},
+            {"/r/ci/self.sh", "source ci/self.sh\nsource ci/self.sh"},
+            {"/r/version.txt", "1.2\n"},
+        }) {
     std::vector<shell::Range> ranges;
     for (auto at = text.find("@@"); at != std::string::npos; at = text.find("@@", at + 2)) {
       ranges.push_back({static_cast<std::uint32_t>(at), 2});
@@ -35,24 +42,9 @@ class RecordingHost : public shell::Host {
     succeeds = outcome.succeeds;
   }
 
-  std::optional<std::string> environment(std::string_view name) override {
-    return name == "OUT" ? std::optional<std::string>("/out") : std::nullopt;
-  }
-  std::string system() override { return "Linux"; }
-  FileKind probe(const std::string& path) override {
-    if (path == "/r" || path == "/r/ci") return FileKind::directory;
-    return files_.contains(path) ? FileKind::file : FileKind::unknown;
-  }
-  Strings expand(const std::string& pattern) override {
-    Strings paths;
-    for (const auto& [path, text] : files_) {
-      if (wildcard_match(pattern, path)) paths.push_back(path);
-    }
-    return paths;
-  }
   std::optional<std::string> read(const shell::FileAccess& file) override {
     record("read " + file.path, file.certain);
-    return files_.contains(file.path) ? std::optional(files_.at(file.path)) : std::nullopt;
+    return RepositoryHost::read(file);
   }
   const shell::Script* enter(const shell::FileAccess& file, bool /*by_shell*/) override {
     record((file.access == shell::Access::sources ? "source " : "enter ") + file.path, file.certain);
@@ -90,13 +82,6 @@ class RecordingHost : public shell::Host {
     return scripts_.emplace_back(shell::parse(Excerpt::of(sources_.emplace_back(path, text)), std::move(ranges)));
   }
 
-  const std::map<std::string, std::string> files_{
-      {"/r/ci/args.sh", "echo \"$# $1 ${A-} ${B-}\"; A=changed"},
-      {"/r/ci/check.sh", "if probe; then exit 1; fi"},
-      {"/r/ci/lib.sh", "here=$(cd \"$(dirname \"${BASH_SOURCE[0]}\")\" && pwd)\nbuild() { make \"$@\"; }"},
-      {"/r/ci/self.sh", "source ci/self.sh\nsource ci/self.sh"},
-      {"/r/version.txt", "1.2\n"},
-  };
   std::deque<SourceFile> sources_;
   std::deque<shell::Script> scripts_;
   std::map<std::string, const shell::Script*> entered_;
