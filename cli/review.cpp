@@ -142,8 +142,6 @@ void add_shifts(const Analysis& repo, BaseState& base, const Event& event, Revie
   }
 }
 
-constexpr std::string_view orphan_test_rule = "orphan-test";
-
 std::vector<UnrunTest> unrun_new_tests(const Repository& repository, const Change& change) {
   std::vector<UnrunTest> tests;
   std::optional<Audit> audit;
@@ -152,7 +150,7 @@ std::vector<UnrunTest> unrun_new_tests(const Repository& repository, const Chang
     const auto orphan = rules::orphan_test_at(repository.analysis(), file.path);
     if (!orphan) continue;
     // The rule's findings have been through the configuration and the suppressions.
-    if (!audit) audit = run_audit(repository, {.rules = {std::string(orphan_test_rule)}, .with_notes = true});
+    if (!audit) audit = run_audit(repository, {.rules = {std::string(rules::orphan_test.name)}, .with_notes = true});
     const auto names_it = [&](const Finding& finding) { return has(finding.subjects, orphan->subject); };
     if (repository.tree().find(file.path) && std::ranges::none_of(audit->findings, names_it)) continue;
     tests.push_back({file.path, orphan->subject, orphan->job.workflow->path(), orphan->job.job->id, orphan->place});
@@ -170,7 +168,7 @@ void drop_repeated_orphans(BaseState& base, Review& review) {
     });
   };
   std::erase_if(review.findings, [&](const Finding& finding) {
-    return finding.rule == orphan_test_rule && std::ranges::all_of(finding.subjects, is_no_news);
+    return finding.rule == rules::orphan_test.name && std::ranges::all_of(finding.subjects, is_no_news);
   });
 }
 

@@ -102,10 +102,11 @@ ChangedSites::ChangedSites(const Analysis& repo, const ChangedFile& file) {
 Sites ChangedSites::reached_by(const FileUse& use) const {
   Sites sites;
   if (std::ranges::any_of(effects_, &Effect::whole)) sites.push_back(0);
-  for (const std::uint32_t site : use.possible_sites) {
-    if (std::ranges::any_of(effects_, [&](const Effect& effect) { return effect.counts_at(site); }))
-      sites.push_back(site);
-  }
+  const auto is_changed = [&](std::uint32_t site) {
+    return std::ranges::any_of(effects_, [&](const Effect& effect) { return effect.counts_at(site); });
+  };
+  std::ranges::copy_if(use.possible_sites, std::back_inserter(sites), is_changed);
+  std::ranges::copy_if(use.trivial_sites, std::back_inserter(sites), is_changed);
   sort_unique(sites);
   return sites;
 }

@@ -99,7 +99,8 @@ Coverage EventCoverage::by_commands(const FileUse& use, const Sites& wanted) {
   for (std::size_t index = 0; const JobUse* other = started_user(index); ++index) {
     if (!can_stand_in(other->use->kind, use.kind)) continue;
     const auto removed = std::erase_if(coverage.left, [&](std::uint32_t site) {
-      if (!reaches(other->use->possible_sites, site)) return false;
+      if (!reaches(other->use->possible_sites, site) && !std::ranges::binary_search(other->use->trivial_sites, site))
+        return false;
       surely = surely && reaches(other->use->certain_sites, site) && starts(*other->job) == Verdict::yes;
       return true;
     });

@@ -88,6 +88,8 @@ struct FileUse {
   Sites certain_sites;
   /// The certain ones too.
   Sites possible_sites;
+  /// Commands such as `echo` and tests, which count only when a diff touches them.
+  Sites trivial_sites;
   /// From the top-level job through the workflows that it calls, and from there through steps and scripts.
   Chain calls;
   Chain steps;

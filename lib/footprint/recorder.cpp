@@ -66,6 +66,7 @@ std::shared_ptr<Recorder::Recorded> Recorder::end_part() {
   for (auto& [file, reached] : part().reached) {
     sort_unique(reached.certain);
     sort_unique(reached.possible);
+    sort_unique(reached.trivial);
     // This only carries the sites to the use that entered the file, which outranks it.
     part().uses.add({.path = file->path(),
                      .kind = UseKind::installs,
@@ -73,7 +74,8 @@ std::shared_ptr<Recorder::Recorded> Recorder::end_part() {
                      .interpreted = true,
                      .via = Via::script,
                      .certain_sites = std::move(reached.certain),
-                     .possible_sites = std::move(reached.possible)});
+                     .possible_sites = std::move(reached.possible),
+                     .trivial_sites = std::move(reached.trivial)});
   }
   recorded->trace.uses = std::move(part().uses).sorted();
   parts_.pop_back();
@@ -228,6 +230,10 @@ void Recorder::reach(Span site, bool certain) {
   const std::uint32_t offset = site.length == 0 ? 0 : site.offset + 1;
   reached.possible.push_back(offset);
   if (certain && !frame().guessed) reached.certain.push_back(offset);
+}
+
+void Recorder::reach_trivial(Span site) {
+  if (site) part().reached[site.file].trivial.push_back(site.offset + 1);
 }
 
 void Recorder::program(const shell::Invocation& invocation) {

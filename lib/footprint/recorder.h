@@ -59,6 +59,7 @@ class Recorder : public Observer {
   void enter(const shell::FileAccess& file, const Located& target) override;
   void leave() override { part().frames.pop_back(); }
   void reach(Span site, bool certain) override;
+  void reach_trivial(Span site) override;
   void write(const std::string& path) override { may_create(path); }
   void gated_step(const Step& step, const Gates& gates) override { part().trace.gated_steps.push_back({&step, gates}); }
   void program(const shell::Invocation& invocation) override;
@@ -90,6 +91,7 @@ class Recorder : public Observer {
   struct Reached {
     Sites certain;
     Sites possible;
+    Sites trivial;
   };
 
   /// Where the job may have put files.

@@ -20,6 +20,7 @@ void add_sites(FileUse& kept, const FileUse& other, Certainty limit) {
   kept.interpreted = kept.interpreted || other.interpreted;
   if (limit == Certainty::certain) unite(kept.certain_sites, other.certain_sites);
   unite(kept.possible_sites, other.possible_sites);
+  unite(kept.trivial_sites, other.trivial_sites);
 }
 
 FileUse limited(FileUse use, Certainty limit) {

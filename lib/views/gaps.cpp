@@ -50,10 +50,8 @@ class GapFinder {
       if (!starts && user.use->certainty < Certainty::conditional) continue;
       is_used = true;
       if (starts) continue;
-      // Trivial commands leave no sites, so a script that has no others counts as a whole.
-      const bool by_line = changed && !user.use->possible_sites.empty();
-      const Sites wanted = by_line ? changed->reached_by(*user.use) : user.use->certain_sites;
-      if (by_line && wanted.empty()) continue;
+      const Sites wanted = changed ? changed->reached_by(*user.use) : user.use->certain_sites;
+      if (changed && wanted.empty()) continue;
       const Coverage coverage = coverage_.of(file.path, *user.use, wanted);
       if (coverage.covered() != Verdict::no) continue;
       idle.push_back(user);
@@ -75,6 +73,11 @@ class GapFinder {
   }
 
  private:
+  struct Remedy {
+    Strings labels;
+    std::optional<bool> is_sure;
+  };
+
   bool may_start(const JobReach& job) { return coverage_.starts(job) != Verdict::no; }
 
   /// The gated step through which a job that starts would have used the file.
@@ -136,13 +139,12 @@ class GapFinder {
       jobs.push_back(job->job);
     }
     if (idle.empty()) return;
-    const Strings& labels = labels_for(jobs);
-    const auto [sure, is_new] = sure_remedies_.try_emplace(&labels);
-    if (is_new) sure->second = surely_start(labels, jobs);
+    Remedy& remedy = remedy_for(jobs);
+    if (!remedy.is_sure) remedy.is_sure = surely_start(remedy.labels, jobs);
     plan.hints.push_back({.file = file,
                           .jobs = std::make_shared<const std::vector<GapJob>>(std::move(idle)),
-                          .labels = labels,
-                          .is_news = sure->second});
+                          .labels = remedy.labels,
+                          .is_news = *remedy.is_sure});
   }
 
   const std::vector<std::pair<std::string_view, JobUse>>& tested_components() {
@@ -176,17 +178,17 @@ class GapFinder {
         }
       }
       known->second = {.jobs = std::make_shared<const std::vector<GapJob>>(std::move(idle)),
-                       .labels = labels_for(jobs)};
+                       .labels = remedy_for(jobs).labels};
     }
     return {file, known->second.jobs, known->second.labels};
   }
 
-  const Strings& labels_for(const std::vector<JobRef>& jobs) {
+  Remedy& remedy_for(const std::vector<JobRef>& jobs) {
     std::vector<const Job*> key(jobs.size());
     std::ranges::transform(jobs, key.begin(), &JobRef::job);
-    const auto [labels, is_new] = remedies_.try_emplace(std::move(key));
-    if (is_new) labels->second = repo_.reach().labels_to_start(simulation_.event(), jobs);
-    return labels->second;
+    const auto [remedy, is_new] = remedies_.try_emplace(std::move(key));
+    if (is_new) remedy->second.labels = repo_.reach().labels_to_start(simulation_.event(), jobs);
+    return remedy->second;
   }
 
   const Analysis& repo_;
@@ -194,8 +196,7 @@ class GapFinder {
   EventCoverage coverage_;
   /// Without their files.
   std::map<std::vector<const FileUse*>, ChangeGap> gaps_;
-  std::map<std::vector<const Job*>, Strings> remedies_;
-  std::map<const Strings*, bool> sure_remedies_;
+  std::map<std::vector<const Job*>, Remedy> remedies_;
   std::optional<std::vector<std::pair<std::string_view, JobUse>>> components_;
 };
 

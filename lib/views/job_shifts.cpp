@@ -36,6 +36,8 @@ VerdictPairs differing_verdicts(const Analysis& before, const Analysis& after, c
   VerdictPairs differing;
   for (const auto& [job, verdicts] : all) {
     if (!verdicts.first || !verdicts.second) continue;
+    // Whoever mends a file that GitHub refused knows that its jobs run again.
+    if (!before.graph().runnable(*before.graph().workflow(job.first))) continue;
     const auto caller = all.find({job.first, std::string(path::parent(job.second))});
     const bool follows_caller = caller != all.end() && caller->second.first != caller->second.second;
     if (verdicts.first != verdicts.second && !follows_caller)

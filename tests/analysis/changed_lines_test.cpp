@@ -51,10 +51,12 @@ TEST_CASE_METHOD(EditedProject, "a gap is a changed command that only idle jobs 
   CHECK(gap_after("ci/setup.sh", "pip install", "pip install -U") == "none");
 }
 
-TEST_CASE_METHOD(EditedProject, "a script of trivial commands counts as a whole", "[lines]") {
+TEST_CASE_METHOD(EditedProject, "a trivial command counts when the diff touches it", "[lines]") {
+  CHECK(gap_after("ci/setup.sh", "  make check", "  [[ -f done ]]") == "[9]");
+  CHECK(gap_after("ci/setup.sh", "= next ]", "== next ]") == "none");
   write("ci/release.sh", "echo one\n");
   commit();
-  CHECK(gap_after("ci/release.sh", "one", "two") != "none");
+  CHECK(gap_after("ci/release.sh", "one", "two") == "[1]");
 }
 
 TEST_CASE_METHOD(EditedProject, "a changed value counts where it is used", "[lines]") {

@@ -114,6 +114,16 @@ TEST_CASE("A job that stops as a side effect is news, and one that is added or r
   CHECK(project.shifts().empty());
 }
 
+TEST_CASE("That the jobs of a mended workflow run again is no news", "[shifts]") {
+  const std::string head = "on: pull_request\njobs:\n";
+  const ShiftingProject broken(head + job_running("build", "echo", "needs: gone"));
+  broken.propose(shifting_file, head + job_running("build", "echo"));
+  CHECK(broken.comment().empty());
+  const ShiftingProject idle(head + job_running("build", "echo", "if: github.event_name == 'push'"));
+  idle.propose(shifting_file, head + job_running("build", "echo"));
+  CHECK_THAT(idle.comment(), Catch::Contains("**Now runs** on pull requests: `ci.yml:build`"));
+}
+
 TEST_CASE("The comment names a new test that no job runs, once", "[shifts]") {
   const std::string listed = "pytest t/test_a.py t/test_b.py t/test_c.py t/test_d.py t/test_e.py t/test_f.py";
   const ShiftingProject project("on: pull_request\njobs:\n" + job_running("unit", listed));

@@ -179,6 +179,7 @@ Call Call::from(std::size_t position) const {
 void run_simple(Machine& machine, const Simple& simple, const Command& command) {
   if (run_rendered(machine, simple, command)) return;
   if (is_idle_echo(machine, simple, command)) {
+    machine.host.reach(machine.here(), machine.certain(), true);
     machine.status = Status::success();
     return;
   }

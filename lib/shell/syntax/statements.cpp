@@ -1,6 +1,7 @@
 #include "shell/syntax/statements.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/lists.h"
 
@@ -26,8 +27,14 @@ class StatementFinder {
 
   void visit(const Pipeline& node, const Command& /*command*/) { visit(node.stages); }
   void visit(const AndOr& node, const Command& /*command*/) { visit(node.operands); }
-  void visit(const Test& /*node*/, const Command& /*command*/) {}
-  void visit(const Arithmetic& /*node*/, const Command& /*command*/) {}
+  void visit(const Test& node, const Command& command) { add_reader(node.words, command); }
+  void visit(const Arithmetic& node, const Command& command) { add_reader({&node.expression, 1}, command); }
+
+  void add_reader(std::span<const Word> words, const Command& command) {
+    Statement statement{.span = script_.locate(command.range)};
+    for (const Word& word : words) read(word, statement);
+    found_.push_back(std::move(statement));
+  }
 
   /// A group, a function or a counting loop.
   template <typename Node>

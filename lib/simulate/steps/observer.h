@@ -44,6 +44,8 @@ class Observer {
   virtual void enter(const shell::FileAccess& file, const Located& target) = 0;
   virtual void leave() = 0;
   virtual void reach(Span site, bool certain) = 0;
+  /// For `echo`, `set`, tests and the like.
+  virtual void reach_trivial(Span site) = 0;
   virtual void write(const std::string& path) = 0;
   /// The changed files decide whether this step runs.
   virtual void gated_step(const Step& step, const Gates& gates) = 0;

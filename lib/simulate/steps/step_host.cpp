@@ -129,7 +129,8 @@ shell::Outcome StepHost::run(const shell::Invocation& invocation, shell::Interpr
 }
 
 void StepHost::reach(Span site, bool certain, bool trivial) {
-  if (job_.observer() && !trivial) job_.observer()->reach(site, certain);
+  if (!job_.observer()) return;
+  trivial ? job_.observer()->reach_trivial(site) : job_.observer()->reach(site, certain);
 }
 
 void StepHost::lose_track(const Evidence& unknown) {
