@@ -137,6 +137,8 @@ Settings read_settings(const Node& root) {
   for (const Node& item : items_of(root, "families")) settings.families.push_back(read_family(item));
   for (const Node& item : items_of(root, "script-inputs")) settings.script_inputs.push_back(read_script_input(item));
   for (const Node& item : items_of(root, "tools")) settings.tools.push_back(read_tool(item));
+  for (const Node& item : items_of(root, "with"))
+    add_unique(settings.script_linters, chosen_name(item, "tool", {"shellcheck", "pyflakes"}));
   return settings;
 }
 
@@ -166,7 +168,7 @@ Config load_config(const Tree& tree) {
   }
   require_keys(root, "the configuration",
                {"rules", "ignore", "families", "required-checks", "script-inputs", "tools", "repository",
-                "default-branch", "label-prefix", "version"});
+                "default-branch", "label-prefix", "with", "version"});
   Config config{.settings = read_settings(root)};
   read_severities(root["rules"], config.policy);
   for (const Node& item : items_of(root, "ignore")) config.policy.ignores.push_back(read_ignore(item));

@@ -138,6 +138,11 @@ void add_check(CLI::App& app, Options& options) {
   add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
   add_value(check, "--fail-on", "LEVEL", take_level,
             "Exit with 1 at this level or above: error, warning (default), note or never");
+  const auto take_linter = [&](const std::string& value) {
+    require_choice("tool", value, {"shellcheck", "pyflakes"});
+    add_unique(options.source.script_linters, value);
+  };
+  add_value(check, "--with", "TOOL", take_linter, "Also run shellcheck or pyflakes over the scripts; repeatable");
   add_history_option(check, options);
   add_value(check, "--since", "REV", into(options.since), "Show only the findings that this commit does not have");
   check.add_flag("--fix", options.fix, "Apply the fixes that are certain");

@@ -23,6 +23,8 @@ struct SourceOptions {
   bool needs_workflows = true;
   /// False when only warnings and errors will be shown.
   bool needs_notes = true;
+  /// Added to the configured ones.
+  Strings script_linters;
 };
 
 /// The event as the user spelled it; `make_event` fills in the rest.

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/path.h"
 #include "cli/config.h"
 #include "cli/environment.h"
@@ -63,6 +64,7 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
     : start_(starting_folder(source.directory)),
       staged_(source.staged),
       needs_notes_(source.needs_notes),
+      script_linters_(source.script_linters),
       given_name_(source.repository) {
   find_root(folder_of_anchor(start_, anchor));
   // Asking takes git two runs, which can pass while the files are listed.
@@ -131,6 +133,7 @@ std::unique_ptr<const Tree> Repository::read_tree(const std::string& revision) {
 
 Settings Repository::completed(Settings configured) const {
   configured.follow_outlines = needs_notes_;
+  add_all_unique(configured.script_linters, script_linters_);
   if (!given_name_.empty()) configured.repository = given_name_;
   if (configured.repository.empty() && environment("GITHUB_ACTIONS") == "true") {
     configured.repository = environment("GITHUB_REPOSITORY");

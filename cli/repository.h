@@ -46,6 +46,8 @@ class Repository : public Revisions {
   std::optional<std::string> commit_;
   bool staged_ = false;
   bool needs_notes_ = true;
+  /// The values of `--with`.
+  Strings script_linters_;
   /// The value of `--repository`.
   std::string given_name_;
   /// The repository's name and default branch, as far as git knows them.

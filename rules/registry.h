@@ -34,6 +34,12 @@ namespace willrun::rules {
   RULE(token_starts_nothing) \
   RULE(fork_without_secret) \
   RULE(masked_failure) \
+  RULE(type_mismatch) \
+  RULE(unknown_runner) \
+  RULE(script_injection) \
+  RULE(unsafe_step) \
+  RULE(script_lint) \
+  RULE(invalid_action) \
   RULE(invalid_workflow) \
   RULE(unused_suppression)
 // clang-format on

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,12 @@ struct Settings {
   std::vector<Strings> families;
   std::vector<ScriptInput> script_inputs;
   std::vector<ToolFiles> tools;
+  /// Of the repository's own runners; `*` stands for any text.
+  Strings runner_labels;
+  /// The names under `vars`, when the repository lists them.
+  std::optional<Strings> variables;
+  /// The programs that `script-lint` runs.
+  Strings script_linters;
   /// False skips imports and the builds that are followed only in outline. They cost much, and never make a warning.
   bool follow_outlines = true;
   /// Whether jobs and scripts that would go the same way are followed only once. It must never change a result.

@@ -2,7 +2,9 @@
 
 #include "base/lists.h"
 #include "base/wording.h"
+#include "rules/actions/mismatches.h"
 #include "rules/registry.h"
+#include "rules/types/properties.h"
 #include "rules/wiring/matrix_reads.h"
 #include "rules/wiring/references.h"
 #include "rules/wiring/undelivered.h"
@@ -68,6 +70,8 @@ void check_references(const Analysis& repo, Findings& out) {
     report_undefined_names(undefined_matrix_keys(workflow), out);
     report_missing_artifacts(repo.graph(), workflow, out);
     report_unpassed_secrets(repo.graph(), workflow, out);
+    report_unknown_properties(repo, workflow, out);
+    report_action_mismatches(repo, workflow, out);
     report_scheduled_defaults(repo.model(), workflow, out);
     if (const Trigger* trigger = workflow.trigger("workflow_run")) report_followed_names(repo.graph(), *trigger, out);
   }

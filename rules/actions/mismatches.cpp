@@ -1,0 +1,7 @@
+#include "rules/actions/mismatches.h"
+
+namespace willrun::rules {
+
+void report_action_mismatches(const Analysis& /*repo*/, const Workflow& /*workflow*/, Findings& /*out*/) {}
+
+}  // namespace willrun::rules
