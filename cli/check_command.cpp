@@ -3,6 +3,7 @@
 #include "audit/audit.h"
 #include "audit/fixer.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/wording.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
@@ -11,6 +12,7 @@
 #include "report/data/json.h"
 #include "report/printable.h"
 #include "report/text/text.h"
+#include "rules/scripts/linters.h"
 
 namespace willrun::cli {
 namespace {
@@ -21,6 +23,19 @@ void refuse_contradictions(const Options& options) {
     throw Error("--fix changes the files on disk, so it cannot be used with --rev or --staged; --diff can");
   }
   if (options.diff && options.format != "text") throw Error("--diff prints a patch, so it takes no --format");
+}
+
+/// The rule passes over a tool that is absent, as the commands that only describe should. A check must not pass so.
+void require_linters(const Options& options, const Repository& repository, Session& session) {
+  const auto& severities = repository.policy().severities;
+  const auto set = severities.find(rules::script_lint.name);
+  const bool is_off = set != severities.end() && !set->second;
+  if (is_off || !has(rules::chosen(options.rules), &rules::script_lint)) return;
+  const Strings& tools = repository.analysis().settings().script_linters;
+  if (tools.empty() && !options.rules.empty()) {
+    session.tell("script-lint checks nothing without `--with shellcheck` or `--with pyflakes`");
+  }
+  for (const std::string& tool : tools) rules::require_installed(rules::linter_named(tool));
 }
 
 AuditRequest request_of(const Options& options, const Repository& repository) {
@@ -81,6 +96,7 @@ Outcome run_check(const Options& options, Session& session) {
   source.needs_workflows = options.since.empty();
   source.needs_notes = options.all || options.fail_on == Severity::note;
   const Repository& repository = session.open(source, options.paths.empty() ? "" : options.paths.front());
+  require_linters(options, repository, session);
   const AuditRequest request = request_of(options, repository);
   if (!options.fix && !options.diff) return show_audit(run_audit(repository, request), options, repository, session);
 

@@ -9,6 +9,7 @@
 #include "cli/config.h"
 #include "report/text/text.h"
 #include "rules/registry.h"
+#include "rules/scripts/script_lint.h"
 #include "source/memory_tree.h"
 
 namespace willrun::cli {
@@ -27,7 +28,7 @@ std::string example_output(const Rule& rule, bool colour) {
   for (const rules::ExampleFile& file : rule.example) tree.add(std::string(file.path), std::string(file.text));
   const Config config = load_config(tree);
   const Analysis repo(tree, config.settings, Date::parse(example_day).value());
-  return report::findings_text(review(repo, {}, std::array{&rule}), {.colour = colour});
+  return report::findings_text(review(repo, {}, std::array{&rules::without_tools(rule)}), {.colour = colour});
 }
 
 std::string indented(std::string_view text) {

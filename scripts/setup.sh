@@ -10,6 +10,9 @@ build_packages=(
   libboost-graph-dev libcli11-dev libfmt-dev libpugixml-dev libre2-dev libtomlplusplus-dev
   libyaml-cpp-dev nlohmann-json3-dev
 )
+# The tests of `--with` run the real tools.
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+test_packages=(catch2 shellcheck:shellcheck pyflakes3:pyflakes3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 

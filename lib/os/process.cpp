@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "os/interrupts.h"
 
 namespace willrun {
 namespace {
@@ -25,7 +26,7 @@ namespace {
 }
 
 /// As the shell would, but not in `.` or another relative entry of PATH, where a repository could plant a `git`.
-std::string find_program(const std::string& program) {
+std::optional<std::string> find_program(const std::string& program) {
   if (contains(program, '/')) return program;
   const char* folders = std::getenv("PATH");
   for (const std::string_view folder : split(folders ? folders : "/usr/bin:/bin", ':')) {
@@ -34,7 +35,7 @@ std::string find_program(const std::string& program) {
     if (folder.starts_with('/') && access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file, absent))
       return file;
   }
-  fail_to_start(program, ENOENT);
+  return std::nullopt;
 }
 
 struct Pipe {
@@ -78,9 +79,13 @@ void read_available(Descriptor& source, std::string& text) {
 
 }  // namespace
 
-Process::Process(const Strings& arguments, const Strings& environment, std::chrono::milliseconds time_limit)
+bool is_on_path(const std::string& program) { return find_program(program).has_value(); }
+
+Process::Process(const Strings& arguments, const Strings& environment, std::chrono::milliseconds time_limit,
+                 const std::string& directory)
     : program_(arguments.at(0)), time_limit_(time_limit), deadline_(std::chrono::steady_clock::now() + time_limit) {
-  const std::string file = find_program(program_);
+  const std::optional<std::string> file = find_program(program_);
+  if (!file) fail_to_start(program_, ENOENT);
   Pipe input = open_pipe(program_);
   Pipe output = open_pipe(program_);
   Pipe errors = open_pipe(program_);
@@ -89,7 +94,8 @@ Process::Process(const Strings& arguments, const Strings& environment, std::chro
   posix_spawn_file_actions_adddup2(&actions, input.reader.number(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output.writer.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors.writer.number(), STDERR_FILENO);
-  const int code = posix_spawn(&id_, file.c_str(), &actions, nullptr, argument_pointers(arguments).data(),
+  if (!directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+  const int code = posix_spawn(&id_, file->c_str(), &actions, nullptr, argument_pointers(arguments).data(),
                                environment_pointers(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) fail_to_start(program_, code);
@@ -113,6 +119,7 @@ void Process::send(std::string_view input) {
 }
 
 std::chrono::milliseconds Process::time_left() {
+  if (is_interrupted()) throw Error(fmt::format("`{}` was interrupted", program_));
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - std::chrono::steady_clock::now());
   // A late answer would be taken for that of the next request.
   late_ = late_ || left.count() <= 0;
@@ -138,7 +145,9 @@ bool Process::exchange() {
   std::array<pollfd, 3> pipes{{{unsent_.empty() ? -1 : input_.number(), POLLOUT, 0},
                                {output_.number(), POLLIN, 0},
                                {errors_.number(), POLLIN, 0}}};
-  if (poll(pipes.data(), pipes.size(), static_cast<int>(time_left().count())) < 0) return errno == EINTR;
+  // A signal wakes only one thread, so the others must look for themselves.
+  const auto pause = std::min(time_left(), std::chrono::milliseconds(100));
+  if (poll(pipes.data(), pipes.size(), static_cast<int>(pause.count())) < 0) return errno == EINTR;
   if (pipes[0].revents != 0) {
     const ssize_t count = write(input_.number(), unsent_.data(), unsent_.size());
     if (count > 0) unsent_.remove_prefix(static_cast<std::size_t>(count));

@@ -21,6 +21,9 @@ struct ProcessResult {
 /// Long enough for git in the largest repository on a slow disk.
 constexpr std::chrono::minutes generous_time_limit{10};
 
+/// Whether `run_process` would find it.
+bool is_on_path(const std::string& program);
+
 /// Runs a program from PATH, with no shell between. Throws `Error` when it cannot be started or outlasts `time_limit`.
 /// `environment` changes ours for the child: `NAME=value` sets a variable and `NAME` removes it.
 ProcessResult run_process(const Strings& arguments, std::string_view input = {}, const Strings& environment = {},
@@ -30,8 +33,9 @@ ProcessResult run_process(const Strings& arguments, std::string_view input = {},
 class Process {
  public:
   /// Each request has `time_limit`. Once an answer is late, all waiting throws `Error`.
+  /// It works in `directory`, or else in ours.
   Process(const Strings& arguments, const Strings& environment,
-          std::chrono::milliseconds time_limit = generous_time_limit);
+          std::chrono::milliseconds time_limit = generous_time_limit, const std::string& directory = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

@@ -24,11 +24,6 @@ constexpr std::size_t most_cores = 8;
 
 std::atomic<std::size_t> chosen_thread_count = 0;
 
-std::size_t thread_count() {
-  static const std::size_t cores = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_cores);
-  return chosen_thread_count == 0 ? cores : chosen_thread_count.load();
-}
-
 /// It starts a thread whenever none is idle, because a busy one may only be waiting, for git or for another's result.
 class Pool {
  public:
@@ -66,6 +61,11 @@ class Pool {
 }  // namespace
 
 void set_thread_count(std::size_t count) { chosen_thread_count = count; }
+
+std::size_t thread_count() {
+  static const std::size_t cores = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_cores);
+  return chosen_thread_count == 0 ? cores : chosen_thread_count.load();
+}
 
 PoolTask::PoolTask(std::function<void()> work) : state_(std::make_shared<State>()) {
   // Never destroyed, so that the program can exit while its threads sleep.

@@ -11,6 +11,7 @@ namespace willrun {
 
 /// How many threads may work at once; 0 for one a core. With 1, all work is done in order by the thread that asks.
 void set_thread_count(std::size_t count);
+std::size_t thread_count();
 
 /// Work that is offered to the pool. If no thread has taken it by the time it is waited for, the waiter does it.
 class PoolTask {

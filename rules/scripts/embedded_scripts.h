@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/analysis.h"
+#include "rules/scripts/linters.h"
+
+namespace willrun::rules {
+
+/// A script that is written in a workflow or an action.
+struct EmbeddedScript {
+  /// A scalar.
+  const Field* field = nullptr;
+  Dialect dialect;
+  /// The `env:` mappings that hold for it.
+  std::vector<const Field*> environments;
+  /// The job's `container:`, when that is why the shell is `sh`.
+  Span container;
+};
+
+/// Each `run:` and script input of the workflows and composite actions whose shell is known.
+std::vector<EmbeddedScript> embedded_scripts(const Analysis& repo);
+
+}  // namespace willrun::rules
