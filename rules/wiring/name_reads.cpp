@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/lists.h"
+#include "rules/types/properties.h"
 #include "workflow/matrix.h"
 
 namespace willrun {
@@ -21,10 +22,7 @@ void collect_reads(const NameRead& read, std::string_view context, std::vector<N
 
 }  // namespace
 
-std::string NameRead::written(std::size_t index) const {
-  const auto parts = split(node->reference.spelling, '.');
-  return parts.size() == path().size() ? std::string(parts[index]) : path()[index];
-}
+std::string NameRead::written(std::size_t index) const { return written_part(node->reference, index); }
 
 ExpressionVisitor read_collector(std::string_view context, std::vector<NameRead>& reads) {
   return [context, &reads](const expr::Node& root, const yaml::Node& scalar) {

@@ -2,6 +2,7 @@
 
 #include "base/lists.h"
 #include "base/path.h"
+#include "base/wording.h"
 #include "rules/wiring/name_reads.h"
 #include "rules/wiring/references.h"
 #include "rules/wiring/undelivered.h"
@@ -54,11 +55,27 @@ Finding unpassed_secret(const NameRead& read, const SecretRoutes& routes, bool d
   return finding;
 }
 
+/// Callers in other repositories may inherit it, so this is only a note.
+Finding undeclared_secret(const NameRead& read, const Trigger& call) {
+  Strings declared;
+  for (const Input& secret : call.secrets) declared.push_back(secret.name.text);
+  const std::string guess = did_you_mean(read.written(1), declared);
+  return {.severity = Severity::note,
+          .span = read.span(),
+          .message = fmt::format("`{}` is not declared, so it is empty unless the caller has `secrets: inherit`",
+                                 read.node->reference.spelling),
+          .help = guess.empty() ? "declare it under `workflow_call.secrets`" : guess,
+          .subjects = {read.written(1)},
+          .identity = "secret " + read.path()[1]};
+}
+
 }  // namespace
 
 void report_unpassed_secrets(const JobGraph& graph, const Workflow& workflow, Findings& out) {
   const Trigger* call = workflow.trigger("workflow_call");
-  if (!call || graph.callers(workflow).empty()) return;
+  if (!call) return;
+  const bool lists_secrets = (*workflow.root)["on"]["workflow_call"].find("secrets") != nullptr;
+  const bool serves_others = lists_secrets && workflow.only_called() && graph.callers(workflow).empty();
   TextMap<std::size_t> reported;
   const auto check = [&](const NameRead& read, bool always_read) {
     const std::string& name = read.path()[1];
@@ -66,6 +83,9 @@ void report_unpassed_secrets(const JobGraph& graph, const Workflow& workflow, Fi
     const SecretRoutes routes = routes_of_secret(graph, workflow, name);
     // One that is declared and may be left out is optional by design.
     const bool declared = input_named(call->secrets, name) != nullptr;
+    if (serves_others && !declared && reported.try_emplace(name, out.size()).second) {
+      out.push_back(undeclared_secret(read, *call));
+    }
     if (routes.dropping.empty() || (declared && routes.arrives)) return;
     const auto [slot, is_new] = reported.try_emplace(name, out.size());
     if (is_new) out.push_back(unpassed_secret(read, routes, declared));

@@ -4,7 +4,9 @@
 
 #include "base/lists.h"
 #include "base/wording.h"
-#include "workflow/fields.h"
+#include "rules/types/inference.h"
+#include "rules/types/properties.h"
+#include "rules/types/sites.h"
 
 namespace willrun {
 namespace {
@@ -37,23 +39,15 @@ class NameChecker {
     inputs_ = dispatch_inputs_;
     if (const Trigger* call = workflow.trigger("workflow_call")) {
       for (const Input& input : call->inputs) inputs_.push_back(input.name.text);
-      for_each_expression(call->outputs, visitor_);
     }
-    for_each_expression(workflow.env, visitor_);
-    for (const Field& field : workflow.other_fields) for_each_expression(field, visitor_);
-    for (const Job& job : workflow.jobs) {
-      job_ = &job;
-      steps_ = job.steps;
-      for_each_expression(job, visitor_);
-    }
+    for_each_site(workflow, visitor_);
     return std::move(found_);
   }
 
   std::vector<UndefinedName> check(const Action& action) && {
     for (const Input& input : action.inputs) inputs_.push_back(input.name.text);
     steps_ = action.steps;
-    for_each_expression(action.outputs, visitor_);
-    for (const Step& step : action.steps) for_each_expression(step, visitor_);
+    for_each_site(action, visitor_);
     return std::move(found_);
   }
 
@@ -62,15 +56,19 @@ class NameChecker {
     for (const expr::Node& operand : node.operands) {
       visit(operand, node.kind == expr::Node::Kind::logical_or);
     }
-    const Strings& path = node.reference.path;
-    if (path.size() < 2) return;
     node_ = &node;
     has_fallback_ = has_fallback;
+    if (auto unknown = unknown_property(node, model_.settings().variables)) {
+      add(std::move(unknown->name), {{}, std::move(unknown->cause)}, std::move(unknown->help));
+      found_.back().doubtful = unknown->may_be_new;
+    }
+    const Strings& path = node.reference.path;
+    if (path.size() < 2) return;
     if (path[0] == "needs" || path[0] == "jobs") {
       check_job(path);
     } else if (path[0] == "steps") {
       check_step(path);
-    } else if (path[0] == "inputs") {
+    } else if (path[0] == "inputs" && !site_->input) {
       check_input(1, inputs_);
     } else if (node.reference.key.starts_with("github.event.inputs.") && workflow_ &&
                !workflow_->trigger("workflow_call")) {
@@ -78,29 +76,28 @@ class NameChecker {
     }
   }
 
-  std::string written(std::size_t index) const {
-    const auto parts = split(node_->reference.spelling, '.');
-    return parts.size() == node_->reference.path.size() ? std::string(parts[index]) : node_->reference.path[index];
-  }
+  std::string written(std::size_t index) const { return written_part(node_->reference, index); }
 
   void report(std::size_t index, Evidence cause, const Strings& candidates, const std::string& help) {
     // The search for a near name is quadratic, and nobody reads this many findings.
     constexpr std::size_t most_suggestions = 100;
     const std::string guess = found_.size() < most_suggestions ? did_you_mean(written(index), candidates) : "";
-    found_.push_back({.span = scalar_->scalar.locate(node_->offset, node_->length),
-                      .name = written(index),
-                      .reference = node_->reference.spelling,
-                      .cause = std::move(cause),
-                      .help = guess.empty() ? help : guess,
-                      .job = job_,
-                      .scalar = scalar_,
-                      .has_fallback = has_fallback_,
-                      .only_shown = is_in_name()});
+    add(written(index), std::move(cause), guess.empty() ? help : guess);
   }
 
-  bool is_in_name() const {
-    const auto names_step = [&](const Step& step) { return step.name.node == scalar_; };
-    return (job_ && job_->name.node == scalar_) || std::ranges::any_of(steps_, names_step);
+  void add(std::string name, Evidence cause, std::string help) {
+    const std::string& spelling = node_->reference.spelling;
+    found_.push_back({.span = site_->locate(*node_),
+                      .name = std::move(name),
+                      .reference = spelling.empty()
+                                       ? abbreviated(site_->scalar->text().substr(node_->offset, node_->length))
+                                       : spelling,
+                      .cause = std::move(cause),
+                      .help = std::move(help),
+                      .job = job_,
+                      .scalar = site_->scalar,
+                      .has_fallback = has_fallback_,
+                      .only_shown = site_->is_in_name()});
   }
 
   void check_input(std::size_t index, const Strings& declared) {
@@ -150,6 +147,11 @@ class NameChecker {
       for (const Step& other : steps_) ids.push_back(other.id);
       report(1, {{}, fmt::format("no step of this {} has the id `{}`", job_ ? "job" : "action", written(1))}, ids,
              "give the step that sets it this `id:`, or remove the reference");
+    } else if (site_->step && step >= site_->step) {
+      report(1, {step->span, fmt::format("the step `{}` has not run yet", step->id)}, {},
+             "read it in a step that comes after that one");
+      // The runner evaluates `with` and `env` again for an action's post step, when all steps have run.
+      found_.back().doubtful = site_->step->uses && site_->role != ExpressionSite::Role::condition;
     } else if (path.size() > 2 && !is_one_of(path[2], {"outputs", "outcome", "conclusion"})) {
       report(2, {{}, "a step has only `outputs`, `outcome` and `conclusion`"}, {"outputs", "outcome", "conclusion"},
              "write `outputs.NAME`, `outcome` or `conclusion`");
@@ -180,16 +182,18 @@ class NameChecker {
 
   const CiModel& model_;
   const JobGraph& graph_;
-  const ExpressionVisitor visitor_ = [this](const expr::Node& root, const yaml::Node& scalar) {
-    scalar_ = &scalar;
-    visit(root, false);
+  const SiteVisitor visitor_ = [this](const ExpressionSite& site) {
+    site_ = &site;
+    job_ = site.job;
+    if (job_) steps_ = job_->steps;
+    visit(*site.root, false);
   };
   const Workflow* workflow_ = nullptr;
   const Job* job_ = nullptr;
   std::span<const Step> steps_;
   Strings inputs_;
   Strings dispatch_inputs_;
-  const yaml::Node* scalar_ = nullptr;
+  const ExpressionSite* site_ = nullptr;
   const expr::Node* node_ = nullptr;
   bool has_fallback_ = false;
   std::vector<UndefinedName> found_;
@@ -213,6 +217,9 @@ std::vector<UndefinedName> undefined_names(const CiModel& model, const Action& a
 bool hangs_on_undefined_name(const CiModel& model, JobRef job) {
   const Condition& condition = job.job->condition;
   if (!condition) return false;
+  std::vector<TypeFault> faults;
+  infer_type({.root = &condition.expression, .scalar = condition.node}, {}, faults);
+  if (std::ranges::find(faults, Severity::warning, &TypeFault::severity) != faults.end()) return true;
   std::vector<const yaml::Node*> scalars{condition.node};
   bool in_callee = false;
   expr::walk(condition.expression, [&](const expr::Node& node) {
@@ -226,6 +233,14 @@ bool hangs_on_undefined_name(const CiModel& model, JobRef job) {
   });
   return in_callee || std::ranges::any_of(undefined_names(model, *job.workflow),
                                           [&](const UndefinedName& name) { return has(scalars, name.scalar); });
+}
+
+void add_occurrence(Finding& finding, Severity severity, Evidence place) {
+  finding.severity = std::max(finding.severity, severity);
+  constexpr std::size_t most_places = 8;
+  if (place.span != finding.span && finding.evidence.size() < most_places) {
+    add_unique(finding.evidence, std::move(place));
+  }
 }
 
 const Action* local_action(const JobGraph& graph, const Step& step) {
@@ -250,7 +265,7 @@ std::vector<const Action*> used_local_actions(const JobGraph& graph) {
 const Field* declared_outputs(const JobGraph& graph, const Job& job) {
   if (!job.uses) return &job.outputs;
   const Workflow* callee = graph.callee(job);
-  const Trigger* call = callee ? callee->trigger("workflow_call") : nullptr;
+  const Trigger* call = callee && callee->valid() ? callee->trigger("workflow_call") : nullptr;
   return call ? &call->outputs : nullptr;
 }
 

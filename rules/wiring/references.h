@@ -24,21 +24,27 @@ struct UndefinedName {
   bool has_fallback = false;
   /// Whether it decides nothing where it stands, as in the `name:` of a job or step.
   bool only_shown = false;
+  /// Whether it may have a value after all.
+  bool doubtful = false;
 };
 
-/// In the order written. The workflow must be runnable.
+/// In the order written.
 std::vector<UndefinedName> undefined_names(const CiModel& model, const Workflow& workflow);
 std::vector<UndefinedName> undefined_names(const CiModel& model, const Action& action);
 
-/// Whether a job's `if:` reads an undefined name, itself or through the outputs of the jobs that it needs.
+/// Whether a job's `if:` reads an undefined name, itself or through the outputs of the jobs that it needs, or
+/// has a value that a wrong type leaves undefined.
 bool hangs_on_undefined_name(const CiModel& model, JobRef job);
+
+/// Folds one more place with the same cause into a finding, which takes the higher severity.
+void add_occurrence(Finding& finding, Severity severity, Evidence place);
 
 /// The action in this repository that a step uses, if any.
 const Action* local_action(const JobGraph& graph, const Step& step);
 /// Each action in this repository that some step uses, at any depth.
 std::vector<const Action*> used_local_actions(const JobGraph& graph);
 
-/// The outputs that a job declares, or those of the local workflow that it calls. Null for a remote workflow.
+/// The outputs that a job declares, or those of the local workflow that it calls. Null for a remote or invalid one.
 const Field* declared_outputs(const JobGraph& graph, const Job& job);
 /// Ignores case.
 const Input* input_named(std::span<const Input> inputs, std::string_view name);

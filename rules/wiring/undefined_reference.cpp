@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
+#include <unordered_set>
+
 #include "base/lists.h"
 #include "base/wording.h"
 #include "rules/actions/mismatches.h"
 #include "rules/registry.h"
-#include "rules/types/properties.h"
 #include "rules/wiring/matrix_reads.h"
 #include "rules/wiring/references.h"
 #include "rules/wiring/undelivered.h"
@@ -16,25 +17,39 @@ namespace {
 void report_undefined_names(const std::vector<UndefinedName>& names, Findings& out) {
   TextMap<std::size_t> reported;
   for (const UndefinedName& name : names) {
-    const Severity severity = name.has_fallback || name.only_shown ? Severity::note : Severity::warning;
+    const Severity severity = name.has_fallback || name.only_shown || name.doubtful ? Severity::note : Severity::warning;
     const auto [slot, is_new] = reported.try_emplace(to_lower(name.cause.text), out.size());
     if (is_new) {
       out.push_back({.severity = severity,
                      .span = name.span,
-                     .message = fmt::format("`{}` is always empty: {}", name.reference, name.cause.text),
+                     .message = fmt::format("`{}` is {} empty: {}", name.reference, name.doubtful ? "probably" : "always", name.cause.text),
                      .help = name.help,
                      .subjects = {name.name},
                      .identity = name.cause.text});
       if (name.cause.span) out.back().evidence.push_back(name.cause);
-      continue;
     }
-    Finding& first = out[slot->second];
-    first.severity = std::max(first.severity, severity);
-    constexpr std::size_t most_places = 8;
-    if (name.span != first.span && first.evidence.size() < most_places) {
-      add_unique(first.evidence, Evidence{name.span, "it is read here too"});
-    }
+    add_occurrence(out[slot->second], severity, {name.span, "it is read here too"});
   }
+}
+
+void add_written_names(const yaml::Node& node, std::unordered_set<std::string>& names) {
+  if (node.is_scalar()) names.insert(to_lower(node.text()));
+  for (const yaml::Node& item : node.items) add_written_names(item, names);
+  for (const yaml::Pair& pair : node.pairs) {
+    add_written_names(pair.key, names);
+    add_written_names(pair.value, names);
+  }
+}
+
+std::vector<UndefinedName> names_missing_from(const CiModel& model, const Workflow& workflow) {
+  std::vector<UndefinedName> names = undefined_names(model, workflow);
+  append(names, undefined_matrix_keys(workflow));
+  if (workflow.valid()) return names;
+  // A part that did not load may declare any name that the file has as a key or a value.
+  std::unordered_set<std::string> written;
+  add_written_names(*workflow.root, written);
+  std::erase_if(names, [&](const UndefinedName& name) { return written.contains(to_lower(name.name)); });
+  return names;
 }
 
 /// Those that GitHub runs itself, from no file in the repository.
@@ -65,13 +80,11 @@ void report_followed_names(const JobGraph& graph, const Trigger& trigger, Findin
 
 void check_references(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
+    report_undefined_names(names_missing_from(repo.model(), workflow), out);
+    report_action_mismatches(repo, workflow, out);
     if (!repo.graph().runnable(workflow)) continue;
-    report_undefined_names(undefined_names(repo.model(), workflow), out);
-    report_undefined_names(undefined_matrix_keys(workflow), out);
     report_missing_artifacts(repo.graph(), workflow, out);
     report_unpassed_secrets(repo.graph(), workflow, out);
-    report_unknown_properties(repo, workflow, out);
-    report_action_mismatches(repo, workflow, out);
     report_scheduled_defaults(repo.model(), workflow, out);
     if (const Trigger* trigger = workflow.trigger("workflow_run")) report_followed_names(repo.graph(), *trigger, out);
   }
@@ -84,7 +97,7 @@ void check_references(const Analysis& repo, Findings& out) {
 
 const Rule undefined_reference{
     .name = "undefined-reference",
-    .summary = "An output, input, secret, matrix key, artifact or `workflow_run` name does not exist",
+    .summary = "An output, input, secret, matrix key, context property, artifact or `workflow_run` name does not exist",
     .what =
         "A warning for an expression that reads a job which is not among the direct `needs`, a step id that no step "
         "has, an input that is not declared, or an output that a job, a local workflow, a local composite action or "
@@ -93,9 +106,8 @@ const Rule undefined_reference{
         "Also a warning for a matrix key that no row has, when it is a near miss, the whole value of an input or "
         "`runs-on`, or keeps a step from running; for a download of an artifact that no earlier job uploads; for an "
         "undeclared secret that a local caller does not pass; and for a dispatch input whose default a condition or "
-        "command counts on under `schedule`, where it is empty. Other uses of such keys and inputs are notes, and so "
-        "is "
-        "a declared secret that no caller passes.",
+        "command counts on under `schedule`, where it is empty. Other uses of such keys and inputs are notes, and so is a declared secret that no caller passes, or an undeclared one in a workflow that only other repositories call.\n\n"
+        "Also a warning for a step that is read before it has run; for a property that `github`, `runner`, `job`, `strategy` or written-out JSON lacks; for a name under `vars` that no variable can have, or that is not among those the configuration lists; and for an input or output that a local or well-known action lacks. A context property that is like none we know is a note, since GitHub adds new ones. So is a later step in an action's `with` or `env`, which its post step reads again.",
     .why =
         "GitHub reads a name that does not exist as empty and says nothing. A job that tests such a value is skipped "
         "on every run, and a skipped job looks like a passed one.",
