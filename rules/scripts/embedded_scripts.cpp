@@ -128,12 +128,10 @@ class ScriptCollector {
       for (const std::string& line : met.shells) add({&step.run, dialect_of(line), environments});
     } else if (!on_windows) {
       // An image that comes from an expression may be empty, and then there is no container.
-      const std::string_view image = job.container["image"] ? job.container["image"].text() : job.container.text();
-      const bool in_container = !image.empty() && !(image.starts_with("${{") && image.ends_with("}}"));
-      add({&step.run,
-           {in_container ? "sh" : "bash", true},
-           environments,
-           in_container ? job.container.key->span : Span()});
+      const Field& image = job.container["image"] ? job.container["image"] : job.container;
+      const std::string_view name = image.text();
+      const bool in_container = !name.empty() && !(name.starts_with("${{") && name.ends_with("}}"));
+      add({&step.run, {in_container ? "sh" : "bash", true}, environments, in_container ? &image : nullptr});
     }
   }
 

@@ -14,8 +14,8 @@ struct EmbeddedScript {
   Dialect dialect;
   /// The `env:` mappings that hold for it.
   std::vector<const Field*> environments;
-  /// The job's `container:`, when that is why the shell is `sh`.
-  Span container;
+  /// That of the job's container, when that is why the shell is `sh`.
+  const Field* image = nullptr;
 };
 
 /// Each `run:` and script input of the workflows and composite actions whose shell is known.

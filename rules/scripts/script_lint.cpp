@@ -23,6 +23,14 @@ std::string lint_help(const Linter& tool, const Remark& remark) {
       remark.code);
 }
 
+/// Debian, Ubuntu and Alpine have one, and so the official images that are built on them. Red Hat's `sh` is bash.
+bool has_plain_sh(std::string_view image) {
+  if (is_listed(before(before(image, '@'), ':'), "buildpack-deps gcc golang node perl php python ruby rust"))
+    return true;
+  return std::ranges::any_of(split_words(image, "/:-_.0123456789"),
+                             [](std::string_view word) { return is_listed(word, "alpine busybox debian ubuntu"); });
+}
+
 Finding lint_finding(const Linter& tool, const Remark& remark, const EmbeddedScript& script, Verdict holds) {
   const Excerpt& source = script.field->node->scalar;
   const std::string_view text = source.text();
@@ -46,9 +54,14 @@ Finding lint_finding(const Linter& tool, const Remark& remark, const EmbeddedScr
     finding.message += fmt::format("; but {} did not see all the code that the script brings in", tool.name);
     finding.demotions.push_back({remark.code, "unseen-code", Demotion::Kind::doubt});
   }
-  if (script.container && remark.code.starts_with("SC3")) {
-    finding.evidence.push_back({script.container, "in a container, the default shell is `sh`"});
+  if (script.image && remark.code.starts_with("SC3")) {
+    finding.evidence.push_back({script.image->span(), "in a container, the default shell is `sh`"});
     finding.help = "set `shell: bash` if the image has it, or keep to what POSIX sh can do";
+    if (!has_plain_sh(script.image->text())) {
+      finding.severity = Severity::note;
+      finding.message += "; but the image's `sh` may be bash";
+      finding.demotions.push_back({remark.code, "unknown-sh", Demotion::Kind::doubt});
+    }
   }
   return finding;
 }
@@ -126,7 +139,8 @@ const Rule script_lint{
         "the tool says, at any of its levels, of a `run:` script or a script input in a workflow or a composite "
         "action. The subject is the tool's code; pyflakes has none, so its common messages get those of flake8. What "
         "only `${{ }}` or the job's environment causes is left out. It is a note when code that the tool did not "
-        "see, such as a sourced file, may make it untrue.",
+        "see, such as a sourced file, may make it untrue, and for a bash feature in a container whose `sh` may be "
+        "bash.",
     .why =
         "A script inside YAML is hidden from the editor and from the linters that check the repository's other code.",
     .fix =

@@ -92,6 +92,8 @@ TEST_CASE("a script is linted for the shell that runs it", "[script-lint]") {
   CHECK(codes_in(linted_job(bashism, "runs-on: darwin")) == "SC2086");
   CHECK(codes_in(linted_job(bashism, "runs-on: windows-latest\ndefaults: {run: {shell: bash}}")) == "SC2086");
   CHECK(codes_in(linted_job(bashism, "runs-on: linux\ncontainer: alpine")) == "SC3010 SC2086");
+  CHECK(codes_in(linted_job(bashism, "runs-on: linux\ncontainer: {image: 'node:22'}")) == "SC3010 SC2086");
+  CHECK(codes_in(linted_job(bashism, "runs-on: linux\ncontainer: fedora:42")) == "SC3010? SC2086");
   CHECK(codes_in(linted_job(bashism, "runs-on: linux\ncontainer: ${{ vars.IMAGE }}")) == "SC2086");
   CHECK(codes_in("defaults: {run: {shell: sh}}\n" + linted_job(bashism)) == "SC3010 SC2086");
   CHECK(codes_in("defaults: {run: {shell: sh}}\n" + linted_job(bashism + "\n      shell: pwsh")).empty());
