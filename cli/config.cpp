@@ -6,6 +6,7 @@
 #include "base/lists.h"
 #include "base/regex.h"
 #include "base/wording.h"
+#include "cli/actionlint_config.h"
 #include "cli/choices.h"
 #include "yaml/parse.h"
 #include "yaml/pasted.h"
@@ -120,6 +121,12 @@ ToolFiles read_tool(const Node& node) {
   return tool;
 }
 
+Strings listed_texts(const Node& parent, std::string_view key) {
+  Strings texts;
+  for (const Node& item : items_of(parent, key)) texts.push_back(text_of(item, key));
+  return texts;
+}
+
 Settings read_settings(const Node& root) {
   Settings settings;
   const auto read_text = [&](std::string_view key, std::string& text) {
@@ -131,9 +138,9 @@ Settings read_settings(const Node& root) {
   if (!settings.repository.empty() && !Regex(R"([\w.-]+/[\w.-]+)").matches_whole(settings.repository)) {
     refuse_at(root["repository"].span, fmt::format("`{}` is not OWNER/NAME", settings.repository));
   }
-  for (const Node& item : items_of(root, "required-checks")) {
-    settings.required_checks.push_back(text_of(item, "required-checks"));
-  }
+  settings.required_checks = listed_texts(root, "required-checks");
+  settings.runner_labels = listed_texts(root, "runner-labels");
+  if (root.find("variables")) settings.variables = listed_texts(root, "variables");
   for (const Node& item : items_of(root, "families")) settings.families.push_back(read_family(item));
   for (const Node& item : items_of(root, "script-inputs")) settings.script_inputs.push_back(read_script_input(item));
   for (const Node& item : items_of(root, "tools")) settings.tools.push_back(read_tool(item));
@@ -149,9 +156,7 @@ const SourceFile* config_file(const Tree& tree) {
   return usual ? usual : other;
 }
 
-}  // namespace
-
-Config load_config(const Tree& tree) {
+Config own_config(const Tree& tree) {
   const SourceFile* file = config_file(tree);
   if (!file) return {};
   if (!file->problem().empty()) throw Error(fmt::format("cannot read {}: {}", file->path(), file->problem()));
@@ -168,10 +173,18 @@ Config load_config(const Tree& tree) {
   }
   require_keys(root, "the configuration",
                {"rules", "ignore", "families", "required-checks", "script-inputs", "tools", "repository",
-                "default-branch", "label-prefix", "with", "version"});
+                "default-branch", "label-prefix", "runner-labels", "variables", "with", "version"});
   Config config{.settings = read_settings(root)};
   read_severities(root["rules"], config.policy);
   for (const Node& item : items_of(root, "ignore")) config.policy.ignores.push_back(read_ignore(item));
+  return config;
+}
+
+}  // namespace
+
+Config load_config(const Tree& tree) {
+  Config config = own_config(tree);
+  add_actionlint_config(tree, config);
   return config;
 }
 

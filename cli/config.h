@@ -6,7 +6,7 @@
 
 namespace willrun::cli {
 
-/// What .github/willrun.yml says. Its spans point into the tree that it was read from.
+/// What .github/willrun.yml says, with what carries over from actionlint's file. Its spans point into their tree.
 struct Config {
   Settings settings;
   Policy policy;

@@ -87,7 +87,11 @@ Audit run_audit(const Revisions& repository, const AuditRequest& request) {
   if (!request.since.empty()) base.emplace([&] { return repository.tree_at(request.since); });
   Findings findings = review(repo, repository.policy(), chosen);
   if (base) return audit_since(repository, request, within(Scope(repo, request), std::move(findings)), base->get());
-  return make_audit(repo, request, std::move(findings));
+  Audit audit = make_audit(repo, request, std::move(findings));
+  // Only in a check of everything, so that a hook does not repeat it with each commit.
+  if (request.paths.empty()) append(audit.unknowns, repository.policy().passed_over);
+  sort_unique(audit.unknowns);
+  return audit;
 }
 
 }  // namespace willrun

@@ -21,6 +21,8 @@ struct Policy {
   /// Nothing for a rule that is off.
   std::map<std::string, std::optional<Severity>, std::less<>> severities;
   std::vector<Ignore> ignores;
+  /// The settings of another tool that have no effect here.
+  std::vector<Evidence> passed_over;
 };
 
 /// As `run`, but with the policy and the suppression comments applied, and with those that hide nothing reported.
