@@ -1,0 +1,5 @@
+self-hosted-runner:
+  labels: [gpu-*]
+paths:
+  .github/workflows/*.yml:
+    ignore: [SC2086]
