@@ -88,7 +88,7 @@ constexpr PublicActionRow public_actions[] = {
     {"actions/create-release", "2021-03-03",
      "1.1.4:node12+",
      "body body_path commitish draft owner prerelease release_name repo tag_name",
-     "release_name tag_name",
+     "tag_name",
      "",
      "html_url id upload_url"},
     {"actions/dependency-review-action", "2026-03-06",

@@ -19,6 +19,16 @@ std::string_view ref_in_comment(const Uses& uses) {
   return contains_any(word, "v.") ? word : "";
 }
 
+bool holds_name(std::string_view text, std::string_view name) {
+  const auto continues_name = [&](std::size_t at) {
+    return at < text.size() && (is_word_character(text[at]) || text[at] == '-');
+  };
+  for (std::size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
+    if ((at == 0 || !continues_name(at - 1)) && !continues_name(at + name.size())) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<Declarations> declarations_of(const Action& action) {
@@ -59,19 +69,20 @@ std::optional<Declarations> declarations_of(const Uses& uses) {
                       .any_output = action->any_output,
                       // A comment may have been left behind when the commit was changed.
                       .settled = comment.empty() && !(moves && action->maintained),
-                      .source = {uses.span, fmt::format("willrun knows its releases up to v{}, as of {}",
+                      .snapshot = action->snapshot,
+.source = {uses.span, fmt::format("willrun knows its releases up to v{}, as of {}",
                                                         action->newest, action->snapshot)}};
 }
 
 bool action_mentions(const Tree& tree, const Action& action, std::string_view name) {
-  const std::string wanted = to_lower(name);
+  
   if (equal_ignoring_case(action.runtime.text, "composite")) {
     const std::string text = to_lower(action.file->text());
-    return contains(text, "inputs." + wanted) || contains(text, "inputs[") || contains(text, "(inputs)");
+    return holds_name(text, "inputs." + to_lower(name)) || contains(text, "inputs[") || contains(text, "(inputs)");
   }
   return std::ranges::any_of(action.entry_files, [&](const Name& entry) {
     const SourceFile* file = tree.read(path::join(path::parent(action.file->path()), entry.text));
-    return file && contains(file->text(), name);
+    return file && holds_name(file->text(), name);
   });
 }
 

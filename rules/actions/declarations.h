@@ -25,6 +25,8 @@ struct Declarations {
   bool any_output = false;
   /// Whether the step surely gets no later release than we know.
   bool settled = true;
+  /// The day of the table, for a public action.
+  std::string_view snapshot;
   /// Where the names come from.
   Evidence source;
 };

@@ -56,6 +56,11 @@ std::string other_major_with(const Uses& uses, std::string_view input) {
                      majors.size() > 2 ? majors.front() + " to " + majors.back() : in_prose(majors));
 }
 
+std::string lack_of(const Declarations& action, std::string_view kind, std::string_view name) {
+  if (action.settled) return fmt::format("`{}` declares no {} `{}`", action.title, kind, abbreviated(name));
+  return fmt::format("`{}` declared no {} `{}` as of {}", action.title, kind, abbreviated(name), action.snapshot);
+}
+
 /// Checks the lists of steps in one file.
 class MismatchFinder {
  public:
@@ -139,9 +144,10 @@ class MismatchFinder {
     const bool is_known = action.settled && (!action.local || action.runtime == "composite");
     std::string help = is_slip || action.local ? "" : other_major_with(*step.uses, name);
     if (help.empty() && !is_read) help = did_you_mean(name, is_slip ? Strings{*slip} : action.inputs);
-    if (help.empty()) help = action.local ? "declare it in the action, or remove it" : "remove it";
+    if (help.empty() && action.local) help = "declare it in the action, or remove it";
+    if (help.empty()) help = action.settled ? "remove it" : "remove it, unless a later release has added it";
     report(!is_read && (is_slip || is_known), input.key->span, action, name,
-           fmt::format("`{}` declares no input `{}`", action.title, abbreviated(name)), std::move(help));
+           lack_of(action, "input", name), std::move(help));
   }
 
   void check_reads(const expr::Node& node, const yaml::Node& scalar, bool has_fallback) {
@@ -161,7 +167,7 @@ class MismatchFinder {
     const std::string* slip = slip_among(name, action.outputs);
     const std::string guess = did_you_mean(name, slip ? Strings{*slip} : action.outputs);
     report(!has_fallback && (slip || is_known), scalar.scalar.locate(node.offset, node.length), action, name,
-           fmt::format("`{}` declares no output `{}`", action.title, abbreviated(name)),
+           lack_of(action, "output", name),
            guess.empty() ? "check that the action sets it; if not, the value is always empty" : guess);
   }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/lists.h"
 #include "pins/public_actions.h"
 #include "support/catch.h"
 #include "support/lint.h"
@@ -112,6 +113,9 @@ TEST_CASE("a step is compared with its local action", "[actions]") {
   CHECK(mismatches_in(use_own_action, composite) == Strings{"ci.yml:6: note: tool"});
   CHECK(mismatches_in(with("args: b"), "runs: {using: docker, image: 'docker://a'}").empty());
   CHECK(mismatches_in(with("level: b"), "runs: {using: node24, main: a.js}") == Strings{"ci.yml:7: note: level"});
+  const std::string reader = "runs: {using: composite, steps: [{uses: a/b@v1, with: {c: '${{ inputs.tools }}'}}]}";
+  CHECK(has(mismatches_in(with("tools: a"), reader), "ci.yml:7: note: tools"));
+  CHECK(has(mismatches_in(with("tool: a"), reader), "ci.yml:7: warning: tool"));
   const std::string other = "- uses: actions/checkout@v7\n  with: {repository: other/tools}\n";
   CHECK(mismatches_in(other + with("args: b"), composite).empty());
 }
