@@ -140,7 +140,7 @@ class MetadataChecker {
       check_text(root_.pair(key), no_contexts);
       if (root_.pair(key)) continue;
       remark(start, fmt::format("the action has no `{}`", key),
-             "add one; the runner does without, the Marketplace not");
+             "add one; only the Marketplace insists on it");
     }
     const Strings known = listed_words("name description author inputs outputs runs branding");
     for (const yaml::Pair& pair : root_.pairs) {

@@ -181,12 +181,6 @@ class MismatchFinder {
   std::unordered_set<std::string> reported_;
 };
 
-const Workflow* first_runnable_workflow(const Analysis& repo) {
-  const auto workflows = repo.graph().workflows();
-  const auto found = std::ranges::find_if(workflows, [&](const Workflow& each) { return repo.graph().runnable(each); });
-  return found == workflows.end() ? workflows.data() : &*found;
-}
-
 }  // namespace
 
 void report_action_mismatches(const Analysis& repo, const Workflow& workflow, Findings& out) {
@@ -194,7 +188,7 @@ void report_action_mismatches(const Analysis& repo, const Workflow& workflow, Fi
   for (const Job& job : workflow.jobs) {
     finder.check(job.id, job.steps, [&](const ExpressionVisitor& visit) { for_each_expression(job, visit); });
   }
-  if (&workflow != repo.derived<first_runnable_workflow>()) return;
+  if (&workflow != repo.graph().workflows().data()) return;
   for (const LocalAction& local : repo.derived<local_actions>()) {
     const Action& action = *local.action;
     MismatchFinder(repo, out).check("", action.steps, [&](const ExpressionVisitor& visit) {
