@@ -170,6 +170,15 @@ void add_who(CLI::App& app, Options& options) {
   add_source_options(who, options.source);
 }
 
+void add_pins(CLI::App& app, Options& options) {
+  CLI::App& pins = add_command(app, options, run_pins, "pins", "List each pinned version and where it is written");
+  pins.add_option("NAME", options.names, "Only this package, tool, image or action")->type_name("");
+  add_format(pins, options, {"text", "json"});
+  pins.add_flag("--all", options.all, "Name every job that uses a place, however many");
+  add_as_of(pins, options.source);
+  add_source_options(pins, options.source);
+}
+
 void add_graph(CLI::App& app, Options& options) {
   CLI::App& graph = add_command(app, options, run_graph, "graph", "Draw the jobs with their needs and calls");
   graph.add_option("WORKFLOW", options.workflow, "Only this file and those linked to it")->type_name("");
@@ -250,6 +259,7 @@ Options parse_options(const Strings& arguments) {
   add_check(app, options);
   add_plan(app, options);
   add_who(app, options);
+  add_pins(app, options);
   add_graph(app, options);
   add_report(app, options);
   add_comment(app, options);

@@ -63,6 +63,8 @@ struct Options {
   SourceOptions source;
   EventOptions event;
   Strings paths;
+  /// The pins to show; empty for all.
+  Strings names;
   std::string format = "text";
   bool all = false;
   /// The rules to run or explain; empty for all.

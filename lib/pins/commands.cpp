@@ -26,6 +26,7 @@ std::optional<Pin> python_pin(std::string_view word, bool conda) {
   if (!requirement || (!conda && !requirement->specifier.starts_with("=="))) return std::nullopt;
   auto pin = requirement->pin();
   if (pin && pin->name == "python") pin->kind = Kind::runtime;
+  if (pin) pin->conda = conda;
   return pin;
 }
 
@@ -47,12 +48,12 @@ std::optional<Pin> image_pin(std::string_view image) {
   const std::string_view tagged = before(image, '@');
   const std::string_view tag = after(path::name(tagged), ':');
   const auto version = Version::parse(before(tag, '-'));
-  if (!is_known(tagged) || (!version && !nightly_date(tag))) return std::nullopt;
+  if (!is_known(tagged) || tag.empty() || tag == "latest" || contains(tagged, '$')) return std::nullopt;
   const std::string_view name = tagged.substr(0, tagged.size() - tag.size() - 1);
   return Pin{.kind = Kind::image,
              .name = to_lower(without_prefix(without_prefix(name, "docker.io/"), "library/")),
-             .version = std::string(nightly_date(tag) ? tag : before(tag, '-')),
-             .series = version && version->release.size() < 3};
+             .version = std::string(tag),
+             .series = !version || version->release.size() < 3};
 }
 
 std::vector<Pin> pins_in_command(const Strings& words) {

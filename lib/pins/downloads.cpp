@@ -109,7 +109,10 @@ std::optional<Pin> download_pin(std::string_view url) {
   if (!match) return std::nullopt;
   std::string name = product_name(address);
   if (name.empty() || !is_known(name)) return std::nullopt;
-  return Pin{.kind = Kind::download, .name = std::move(name), .version = std::string((*match)[1])};
+  return Pin{.kind = Kind::download,
+             .name = std::move(name),
+             .version = std::string((*match)[1]),
+             .address = std::string(is_known(url) ? url : "")};
 }
 
 void find_unverified(std::span<const Acquisition> commands, bool reached, Inventory& into) {

@@ -88,6 +88,7 @@ class Collector {
     add_loose_nightlies();
     merge_repeats();
     list_excess_ranges();
+    inventory_.jobs.assign(jobs.begin(), jobs.end());
     return std::move(inventory_);
   }
 
@@ -271,6 +272,8 @@ class Collector {
 Inventory collect(const CiModel& model, const Footprints& footprints, std::span<const JobInput> jobs) {
   return Collector(model, footprints).collect(jobs);
 }
+
+Inventory survey(const CiModel&, const Footprints&, Inventory collected) { return collected; }
 
 std::vector<std::span<const Pin>> by_name(const Inventory& inventory) {
   std::vector<std::span<const Pin>> groups;

@@ -11,11 +11,31 @@
 /// The versions that a repository's CI asks for, the ranges that it declares, and where each is written.
 namespace willrun::pins {
 
-/// `python` is a package from pip or conda, and `runtime` is the language that a set-up action installs.
-enum class Kind : std::uint8_t { action, runner, runtime, image, python, npm, cargo, download };
+enum class Kind : std::uint8_t {
+  action,
+  runner,
+  /// A language or its toolchain.
+  runtime,
+  image,
+  /// A package from pip or conda.
+  python,
+  npm,
+  cargo,
+  download,
+  /// A module that `go install` or `go run` fetches.
+  go,
+  /// A repository at a commit or a tag.
+  git,
+  /// A repository of pre-commit hooks.
+  hook,
+  /// A program whose version is a variable's value or an action's input, wherever it comes from.
+  tool,
+};
 
 /// The name of the runtime that a local JavaScript action asks for.
 constexpr std::string_view action_runtime = "runs.using";
+
+constexpr std::string_view default_index = "https://pypi.org/simple";
 
 using Jobs = std::vector<const Footprint*>;
 
@@ -23,7 +43,8 @@ struct Pin {
   Kind kind = Kind::python;
   /// Normalized. An action's is its repository, and a runner's its whole label.
   std::string name;
-  /// As written; for a commit, as its comment gives it. Empty for a runner and for an action on a branch.
+  /// As written: an image's whole tag, and for an action on a commit what its comment says. Empty for a runner and for
+  /// an action on a branch.
   std::string version;
   /// Where the version is written.
   Span span;
@@ -35,8 +56,19 @@ struct Pin {
   bool series = false;
   /// Whether it is one of several on purpose: in a matrix, behind an environment marker, or in a generated lock file.
   bool varied = false;
-  /// Those that reach it. Not kept for actions, runners and images.
+  /// Those that reach it. `collect` keeps none for actions, runners and images.
   Jobs jobs;
+  /// Where the rest of the version is written, when it is put together from several values.
+  std::vector<Span> parts;
+  /// What follows an action's `@`.
+  std::string ref;
+  /// A download's whole URL, or the git URL of a commit, tag or hook. Empty unless all of it is known.
+  std::string address;
+  /// The Python indexes that the installing commands would ask; empty for the default one alone. With only extra
+  /// indexes, `default_index` comes first. One that we cannot know has `unknown_mark` in it.
+  Strings indexes;
+  /// Whether a Python package or a runtime comes from conda's channels.
+  bool conda = false;
 };
 
 /// The versions of a package or runtime that a manifest allows.
@@ -61,15 +93,6 @@ struct UnverifiedDownload {
   bool reached = false;
 };
 
-/// Each list is sorted: pins and ranges by name and then place, downloads by place.
-struct Inventory {
-  std::vector<Pin> pins;
-  std::vector<Range> ranges;
-  std::vector<UnverifiedDownload> unverified;
-  /// Manifests that could not be read, or not to their end.
-  std::vector<Evidence> unknowns;
-};
-
 /// A top-level job, and what it uses.
 struct JobInput {
   const Job* job = nullptr;
@@ -77,7 +100,21 @@ struct JobInput {
   const Footprint* footprint = nullptr;
 };
 
+/// Each list is sorted: pins and ranges by name and then place, downloads by place.
+struct Inventory {
+  std::vector<Pin> pins;
+  std::vector<Range> ranges;
+  std::vector<UnverifiedDownload> unverified;
+  /// Manifests that could not be read, or not to their end.
+  std::vector<Evidence> unknowns;
+  /// Those whose pins these are.
+  std::vector<JobInput> jobs;
+};
+
+/// What the rules judge: the pins that commands and workflow keys are seen to take.
 Inventory collect(const CiModel& model, const Footprints& footprints, std::span<const JobInput> jobs);
+/// Those, and all else that a maintainer would have to update. It reads much more, so the rules do without it.
+Inventory survey(const CiModel& model, const Footprints& footprints, Inventory collected);
 
 /// The runs of pins that share a name.
 std::vector<std::span<const Pin>> by_name(const Inventory& inventory);

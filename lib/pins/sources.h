@@ -14,7 +14,7 @@ void read_workflows(const JobGraph& graph, std::span<const JobInput> jobs, const
 
 /// What one command installs or downloads; the pins have no place yet.
 std::vector<Pin> pins_in_command(const Strings& words);
-/// `name:tag`; nothing without a tag that starts with a version.
+/// `name:tag`; nothing without a tag, and for `latest`.
 std::optional<Pin> image_pin(std::string_view image);
 /// Nothing when the address names no version.
 std::optional<Pin> download_pin(std::string_view url);

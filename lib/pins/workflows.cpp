@@ -160,7 +160,8 @@ class WorkflowScan {
     add({.kind = Kind::action,
          .name = uses.repository,
          .version = std::string(version ? written : ""),
-         .series = version && version->release.size() < 3},
+         .series = version && version->release.size() < 3,
+         .ref = uses.ref},
         uses.span, runs);
     for (const RuntimeInput& row : runtime_inputs) read_runtime(owner, step.with[row.input], row.runtime, runs);
   }

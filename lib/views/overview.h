@@ -1,12 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "views/diagram.h"
 #include "views/event_table.h"
 #include "views/path_index.h"
+#include "views/pin_list.h"
 
 namespace willrun {
 
@@ -15,18 +15,6 @@ struct FamilyOverview {
   /// Why its members are siblings, as a predicate.
   std::string bond;
   Table table;
-};
-
-/// One version of one thing, wherever it is pinned.
-struct PinOverview {
-  std::string_view kind;
-  std::string name;
-  std::string version;
-  /// Only a nightly's version tells its age.
-  std::optional<int> age_days;
-  /// What has become of a retired runner, action or runtime.
-  std::string fate;
-  std::vector<Span> places;
 };
 
 /// All that the report shows of a repository besides its findings.
@@ -38,7 +26,7 @@ struct Overview {
   PathIndex paths;
   EventTable events;
   std::vector<FamilyOverview> families;
-  std::vector<PinOverview> pins;
+  PinList pins;
 };
 
 Overview make_overview(const Analysis& repo);

@@ -191,13 +191,24 @@ Json path_index_json(const PathIndex& index, Numbering<Evidence>& places) {
           {"uses", array_of(index.uses, use_json)}};
 }
 
-Json pin_json(const PinOverview& pin, Numbering<Evidence>& places) {
-  return {{"kind", pin.kind},
-          {"name", text_json(pin.name)},
-          {"version", text_json(pin.version)},
-          {"age_days", pin.age_days ? Json(*pin.age_days) : Json()},
-          {"fate", pin.fate},
-          {"places", array_of(pin.places, [&](Span place) { return places.of({place}); })}};
+/// A row for each version, with old nightlies and what has been retired first.
+Json pin_rows_json(const PinList& list, Numbering<Evidence>& places) {
+  std::vector<std::pair<const PinnedThing*, const PinnedVersion*>> rows;
+  for (const PinnedThing& thing : list) {
+    for (const PinnedVersion& version : thing.versions) rows.emplace_back(&thing, &version);
+  }
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const auto& row) { return std::pair(row.second->age_days, !row.second->fate.empty()); });
+  return array_of(rows, [&](const auto& row) {
+    const PinnedVersion& version = *row.second;
+    const auto place_json = [&](const PinPlace& place) { return places.of({place.span, place.text}); };
+    return Json{{"kind", trim(std::string(row.first->ecosystem).append(" ").append(row.first->kind))},
+                {"name", text_json(row.first->name)},
+                {"version", text_json(version.version)},
+                {"age_days", version.age_days ? Json(*version.age_days) : Json()},
+                {"fate", version.fate},
+                {"places", array_of(version.places, place_json)}};
+  });
 }
 
 Json family_json(const FamilyOverview& family) {
@@ -261,7 +272,7 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   page["jobs"] = array_of(overview.events.rows, [&](const auto& row) { return event_row_json(row, places); });
   page["paths"] = path_index_json(overview.paths, places);
   page["families"] = array_of(overview.families, family_json);
-  page["pins"] = array_of(overview.pins, [&](const auto& pin) { return pin_json(pin, places); });
+  page["pins"] = pin_rows_json(overview.pins, places);
   page["places"] = evidence_json(places.values());
   return dumped(page, -1);
 }
