@@ -10,6 +10,7 @@
 #include "base/lists.h"
 #include "base/path.h"
 #include "base/wording.h"
+#include "graph/argument_types.h"
 #include "graph/components.h"
 #include "os/thread_pool.h"
 #include "workflow/load.h"
@@ -69,13 +70,13 @@ std::vector<Need> resolve_needs(Workflow& workflow) {
   return needs;
 }
 
-/// One problem for each group of jobs that wait for each other, at its first `needs` entry.
+/// One problem for each group of jobs that wait for each other, at the first of them.
 void report_cycles(const std::vector<Need>& needs, const std::vector<std::size_t>& components, Workflow& workflow) {
   std::map<std::size_t, std::pair<Span, Strings>> cycles;
   for (const Need& need : needs) {
     const std::size_t component = components[need.job->index];
     if (component != components[need.needed->index]) continue;
-    Strings& ids = cycles.try_emplace(component, need.span, Strings{}).first->second.second;
+    Strings& ids = cycles.try_emplace(component, need.job->span, Strings{}).first->second.second;
     if (ids.empty() || ids.back() != need.job->id) ids.push_back(need.job->id);
   }
   for (const auto& entry : cycles) {
@@ -196,6 +197,7 @@ void JobGraph::settle(Workflow& caller, const std::vector<std::size_t>& componen
     callees_run = callees_run && below.runnable;
     if (!below.runnable) continue;
     check_arguments(job, *below.declared, caller.problems);
+    check_argument_types(job, called->trigger("workflow_call")->inputs, caller.problems);
     links.depth = std::max(links.depth, below.depth + 1);
     if (below.depth >= limits::workflow_call_depth) {
       refuse(fmt::format("this call nests workflows more than {} levels deep", limits::workflow_call_depth));

@@ -1,27 +1,12 @@
 #include "workflow/fields.h"
 
-#include <cmath>
-#include <limits>
-
 #include "base/lists.h"
+#include "workflow/literal.h"
 
 namespace willrun {
 namespace {
 
 using expr::Value;
-
-Value typed_scalar(const std::string& text) {
-  if (is_one_of(text, {"true", "True", "TRUE"})) return Value::boolean(true);
-  if (is_one_of(text, {"false", "False", "FALSE"})) return Value::boolean(false);
-  if (is_one_of(text, {".nan", ".NaN", ".NAN"})) return Value::number(std::numeric_limits<double>::quiet_NaN());
-  const bool negative = text.starts_with('-');
-  const std::string_view magnitude = without_prefix(text, negative ? "-" : "+");
-  if (is_one_of(magnitude, {".inf", ".Inf", ".INF"})) return Value::number(negative ? -HUGE_VAL : HUGE_VAL);
-  Value string = Value::string(text);
-  if (magnitude.empty() || !(is_digit(magnitude.front()) || magnitude.front() == '.')) return string;
-  const double number = string.to_number();
-  return std::isnan(number) ? string : Value::number(number);
-}
 
 bool has_expressions(const Field& field) { return !field.content.holes.empty() || field.content.error; }
 
@@ -60,7 +45,7 @@ Value evaluate(const Field& field, expr::Context& context) {
   if (field.node->is_mapping()) return evaluate_members(field, context);
   if (field.content.error) return Value::unknown();
   if (has_expressions(field)) return expr::evaluate(field.content, context).value;
-  return field.node->style == yaml::Node::Style::plain ? typed_scalar(field.text()) : Value::string(field.text());
+  return literal_of(*field.node).value_or(Value::string(field.text()));
 }
 
 std::string evaluate_text(const Field& field, expr::Context& context) {

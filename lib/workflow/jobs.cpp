@@ -1,28 +1,18 @@
 #include <fmt/core.h>
 
+#include "base/path.h"
 #include "base/wording.h"
 #include "workflow/fields.h"
-#include "workflow/matrix.h"
+#include "workflow/literal.h"
+#include "workflow/matrix_entries.h"
 #include "workflow/reader.h"
 #include "workflow/schema.h"
 
 namespace willrun {
 namespace {
 
-/// Before any event, nothing outside the file is known.
-class UnknownContext final : public expr::Context {
- public:
-  expr::Value lookup(const expr::Reference& /*reference*/) override { return expr::Value::unknown(); }
-  expr::Value call(std::string_view /*function*/, std::span<const expr::Value> /*arguments*/) override {
-    return expr::Value::unknown();
-  }
-};
-
 void check_job_kind(Reader& reader, const Job& job) {
-  static const std::string known =
-      fmt::format("{} {} {}", schema::running_job_keys, schema::any_job_keys, schema::calling_job_keys);
   const yaml::Node& node = *job.node;
-  const bool all_known = reader.check_keys(node, known, "a job");
   const bool calls = node.find("uses") != nullptr;
   for (const yaml::Pair& pair : node.pairs) {
     const std::string& key = pair.key.text();
@@ -35,66 +25,95 @@ void check_job_kind(Reader& reader, const Job& job) {
     }
   }
   // With a key that we do not know, this may be a new kind of job.
-  if (!calls && all_known && node["runs-on"].is_null()) {
+  if (!calls && !node.find("runs-on") && has_only_known_keys(node, "job")) {
     reader.error(job.span, fmt::format("the job `{}` has neither `runs-on` nor `uses`", abbreviated(job.id)),
                  "name a runner, or a workflow to call");
   }
 }
 
-Field read_strategy(Reader& reader, const yaml::Pair* pair) {
-  Field strategy = reader.mapping(pair, schema::strategy);
-  if (!strategy) return strategy;
-  reader.check_keys(pair->value, schema::strategy_keys, "`strategy`");
-  if (const Field& matrix = strategy["matrix"]) {
-    UnknownContext context;
-    std::string error = expand_matrix(evaluate(matrix, context)).error;
-    if (!error.empty()) reader.error(matrix.key->span, std::move(error));
-  }
-  return strategy;
-}
-
 void read_call(Reader& reader, const yaml::Node& node, Job& job) {
   job.uses = reader.uses(node.pair("uses"));
-  job.with = reader.scalars(node.pair("with"), schema::job);
+  job.with = reader.mapping(node.pair("with"), schema::job);
   const yaml::Pair* secrets = node.pair("secrets");
   job.secrets = node["secrets"].text() == "inherit" ? reader.field(secrets, schema::constant)
-                                                    : reader.scalars(secrets, schema::job_env);
-  if (!job.uses || job.uses->is_local() || job.uses->path.ends_with(".yml") || job.uses->path.ends_with(".yaml"))
-    return;
-  reader.error(job.uses->span, "a job's `uses` must name a workflow file", "an action is used by a step");
+                                                    : reader.mapping(secrets, schema::job_env);
+  if (!job.uses || job.uses->is_local()) return;
+  if (!job.uses->path.ends_with(".yml") && !job.uses->path.ends_with(".yaml")) {
+    reader.error(job.uses->span, "a job's `uses` must name a workflow file", "an action is used by a step");
+  } else if (!path::parent(job.uses->path).starts_with(".github/workflows")) {
+    reader.add({job.uses->span, "a job can call only a workflow in `.github/workflows`",
+                "write `owner/repository/.github/workflows/name.yml@ref`", Severity::warning});
+  }
+}
+
+void check_runner_group(Reader& reader, const yaml::Node& group) {
+  const std::string& name = group.text();
+  if (!contains(name, '/') || contains(name, "${{")) return;
+  const std::string_view rest = after(name, '/');
+  if (is_listed(before(name, '/'), "org organization ent enterprise") && !rest.empty() && !contains(rest, '/')) return;
+  reader.error(group.span, fmt::format("`{}` is not the name of a runner group", abbreviated(name)),
+               "write the name alone, or after `organization/` or `enterprise/`");
+}
+
+void check_image(Reader& reader, const Field& container, Severity severity) {
+  if (!container || container.node->is_sequence() || contains(container.name(), "${{")) return;
+  const yaml::Node& node = *container.node;
+  const yaml::Pair* image = node.pair("image");
+  const auto literal = literal_of(image ? image->value : node);
+  if (literal && literal->text().empty()) {
+    // An empty name is the documented way to switch a container off.
+    reader.add({image ? image->key.span : container.key->span,
+                fmt::format("`{}` names no image", abbreviated(container.name())), "name one, or delete the container",
+                image ? Severity::warning : Severity::note});
+  } else if (node.is_mapping() && !image && !node.find("<<") &&
+             std::ranges::all_of(node.pairs, [](const yaml::Pair& pair) { return literal_of(pair.key).has_value(); })) {
+    reader.add({container.key->span, fmt::format("`{}` has no `image`", abbreviated(container.name())), "add `image`",
+                severity});
+  }
+}
+
+/// GitHub refuses a missing image only in a section without expressions; in another it starts no container.
+Severity cost_of_missing_image(const Field& section) {
+  Severity severity = Severity::error;
+  for_each_expression(section,
+                      [&](const expr::Node& /*root*/, const yaml::Node& /*scalar*/) { severity = Severity::warning; });
+  return severity;
 }
 
 void read_machine(Reader& reader, const yaml::Node& node, Job& job) {
   job.runs_on = reader.field(node.pair("runs-on"), schema::job);
-  reader.check_keys(node["runs-on"], schema::runs_on_keys, "`runs-on`");
+  check_runner_group(reader, node["runs-on"]["group"]);
   const std::initializer_list<Reader::Nested> nested{{"credentials", schema::credentials},
                                                      {"env", schema::container_env}};
-  job.container = reader.settings(node.pair("container"), schema::container_keys, schema::job, nested);
+  Field container = reader.field(node.pair("container"), schema::job, nested);
+  check_image(reader, container, cost_of_missing_image(container));
+  if (container && !container.node->is_null()) job.container = std::move(container);
   job.services = reader.mapping(node.pair("services"), schema::job, nested);
-  for (const yaml::Pair& service : node["services"].pairs) {
-    reader.check_keys(service.value, schema::service_keys, "a service");
-  }
+  const Severity severity = cost_of_missing_image(job.services);
+  for (const Field& service : job.services.children) check_image(reader, service, severity);
 }
 
 void read_other_job_fields(Reader& reader, const yaml::Node& node, std::vector<Field>& fields) {
-  add_if_present(fields, reader.settings(node.pair("concurrency"), schema::concurrency_keys, schema::job));
-  add_if_present(fields, reader.settings(node.pair("environment"), schema::environment_keys, schema::job,
-                                         {{"url", schema::environment_url}}));
+  add_if_present(fields, reader.field(node.pair("concurrency"), schema::job));
+  add_if_present(fields, reader.field(node.pair("environment"), schema::job, {{"url", schema::environment_url}}));
   for (const std::string_view key : {"timeout-minutes", "cancel-timeout-minutes", "continue-on-error"}) {
-    add_if_present(fields, reader.scalar(node.pair(key), schema::job));
+    add_if_present(fields, reader.text(node.pair(key), schema::job));
   }
   add_if_present(fields, reader.field(node.pair("snapshot"), schema::anything));
+  reader.condition(node["snapshot"].pair("if"), schema::snapshot_condition);
 }
 
 void read_job(Reader& reader, const yaml::Node& node, Job& job) {
   check_job_kind(reader, job);
-  check_permissions(reader, node);
-  job.name = reader.scalar(node.pair("name"), schema::job);
-  job.needs = reader.names(node.pair("needs"));
+  job.name = reader.text(node.pair("name"), schema::job);
+  for (const yaml::Node& need : node["needs"].as_list()) {
+    if (!need.text().empty()) job.needs.push_back(name_in(need));
+  }
   job.condition = reader.condition(node.pair("if"), schema::job_condition);
-  job.strategy = read_strategy(reader, node.pair("strategy"));
-  job.env = reader.scalars(node.pair("env"), schema::job_env);
-  job.outputs = reader.scalars(node.pair("outputs"), schema::job_output);
+  job.strategy = reader.mapping(node.pair("strategy"), schema::strategy);
+  if (const Field& matrix = job.strategy["matrix"]) check_matrix(reader, matrix);
+  job.env = reader.mapping(node.pair("env"), schema::job_env);
+  job.outputs = reader.mapping(node.pair("outputs"), schema::job_output);
   job.defaults = read_defaults(reader, node.pair("defaults"), schema::job_defaults);
   job.steps = read_steps(reader, node.pair("steps"));
   read_machine(reader, node, job);
@@ -106,30 +125,24 @@ void read_job(Reader& reader, const yaml::Node& node, Job& job) {
 
 std::vector<Job> read_jobs(Reader& reader, const yaml::Pair& jobs) {
   std::vector<Job> found;
-  if (!jobs.value.is_null() && !reader.expect_mapping(&jobs)) return found;
-  if (jobs.value.pairs.empty()) reader.error(jobs.key.span, "`jobs` is empty", "a workflow needs at least one job");
+  if (jobs.value.is_mapping() && jobs.value.pairs.empty()) {
+    reader.error(jobs.key.span, "`jobs` is empty", "a workflow needs at least one job");
+  }
   found.reserve(jobs.value.pairs.size());
   for (const yaml::Pair& pair : jobs.value.pairs) {
     if (pair.key.text() == "<<") continue;
     Job& job = found.emplace_back(
         Job{.node = &pair.value, .id = pair.key.text(), .span = pair.key.span, .index = found.size()});
     reader.check_id(name_in(pair.key), "job");
-    if (pair.value.is_null() || reader.expect_mapping(&pair)) read_job(reader, pair.value, job);
+    if (pair.value.is_mapping()) read_job(reader, pair.value, job);
   }
   return found;
 }
 
 RunDefaults read_defaults(Reader& reader, const yaml::Pair* defaults, const expr::Vocabulary& vocabulary) {
-  if (!reader.expect_mapping(defaults)) return {};
-  reader.check_keys(defaults->value, "run", "`defaults`");
+  if (!defaults) return {};
   const yaml::Node& run = defaults->value["run"];
-  if (!contains(run.text(), "${{")) reader.expect_mapping(defaults->value.pair("run"));
-  reader.check_keys(run, schema::run_defaults_keys, "`defaults.run`");
-  return {reader.scalar(run.pair("shell"), vocabulary), reader.scalar(run.pair("working-directory"), vocabulary)};
-}
-
-void check_permissions(Reader& reader, const yaml::Node& owner) {
-  reader.settings(owner.pair("permissions"), schema::permission_keys, schema::constant);
+  return {reader.text(run.pair("shell"), vocabulary), reader.text(run.pair("working-directory"), vocabulary)};
 }
 
 }  // namespace willrun

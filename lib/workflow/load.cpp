@@ -1,7 +1,10 @@
 #include "workflow/load.h"
 
+#include <fmt/core.h>
+
 #include <tuple>
 
+#include "base/wording.h"
 #include "workflow/reader.h"
 #include "workflow/schema.h"
 #include "yaml/parse.h"
@@ -19,9 +22,7 @@ void sort_problems(Problems& problems) {
 
 void read_workflow(Reader& reader, const yaml::Node& root, Workflow& workflow) {
   const Span start = Span::of(*workflow.file, root.span.offset);
-  reader.check_keys(root, schema::workflow_keys, "the workflow");
-  check_permissions(reader, root);
-  reader.expect(root.pair("name"), yaml::Node::Kind::scalar);
+  check_shapes(reader, root);
   if (!root["name"].text().empty()) workflow.name = root["name"].text();
   if (const yaml::Pair* on = root.pair("on")) {
     workflow.on = on->key.span;
@@ -29,11 +30,10 @@ void read_workflow(Reader& reader, const yaml::Node& root, Workflow& workflow) {
   } else {
     reader.error(start, "the workflow has no `on`", "name the events that start it");
   }
-  workflow.env = reader.scalars(root.pair("env"), schema::workflow_env);
+  workflow.env = reader.mapping(root.pair("env"), schema::workflow_env);
   workflow.defaults = read_defaults(reader, root.pair("defaults"), schema::constant);
-  add_if_present(workflow.other_fields, reader.scalar(root.pair("run-name"), schema::workflow));
-  add_if_present(workflow.other_fields,
-                 reader.settings(root.pair("concurrency"), schema::concurrency_keys, schema::workflow));
+  add_if_present(workflow.other_fields, reader.text(root.pair("run-name"), schema::workflow));
+  add_if_present(workflow.other_fields, reader.field(root.pair("concurrency"), schema::workflow));
   if (const yaml::Pair* jobs = root.pair("jobs")) {
     workflow.jobs = read_jobs(reader, *jobs);
     for (const Job& job : workflow.jobs) workflow.job_places.emplace(to_lower(job.id), job.index);
@@ -62,6 +62,10 @@ Workflow load_workflow(const SourceFile& file) {
   }
   sort_problems(workflow.problems);
   yaml::blame_pasted_characters(workflow.problems);
+  for (const Span& anchor : document.unused_anchors) {
+    reader.add({anchor, fmt::format("no alias uses the anchor `{}`", abbreviated(anchor.text())),
+                "delete it, or correct the alias that was meant to use it", Severity::note});
+  }
   return workflow;
 }
 

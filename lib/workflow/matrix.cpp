@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/wording.h"
+#include "workflow/matrix_entries.h"
 
 namespace willrun {
 namespace {
@@ -13,23 +14,6 @@ using expr::Value;
 struct RefusedMatrix {
   std::string reason;
 };
-
-/// Whether it might turn out to be a list or a mapping.
-bool is_opaque(const Value& value) {
-  return value.kind() == Value::Kind::unknown || (value.kind() == Value::Kind::string && !value.is_known());
-}
-
-/// An `include` or `exclude` entry is compared leaf by leaf, so it may name only a part of a value.
-Verdict fits(const Value& wanted, const Value& actual) {
-  if (is_opaque(wanted) || is_opaque(actual)) return expr::equals(wanted, actual);
-  if (wanted.kind() != Value::Kind::object && wanted.kind() != Value::Kind::array) return expr::equals(wanted, actual);
-  Verdict verdict = Verdict::yes;
-  for (const auto& [name, member] : wanted.members()) verdict = both(verdict, fits(member, actual.member(name)));
-  for (std::size_t i = 0; i < wanted.items().size(); ++i) {
-    verdict = both(verdict, fits(wanted.items()[i], i < actual.items().size() ? actual.items()[i] : Value()));
-  }
-  return verdict;
-}
 
 void add_to_label(const Value& value, std::string& label) {
   for (const Value& item : value.items()) add_to_label(item, label);

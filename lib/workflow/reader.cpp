@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/wording.h"
+#include "workflow/literal.h"
 #include "workflow/schema.h"
 
 namespace willrun {
@@ -62,6 +63,10 @@ bool Reader::check_keys(const yaml::Node& mapping, std::string_view known, std::
 }
 
 void Reader::check_id(const Name& id, std::string_view owner) {
+  if (id.text.starts_with("__")) {
+    return error(id.span, fmt::format("GitHub keeps ids such as `{}` for itself", abbreviated(id.text)),
+                 "start with at most one `_`");
+  }
   if (is_valid_id(id.text)) return;
   error(id.span, fmt::format("`{}` is not a valid {} id", abbreviated(id.text), owner),
         fmt::format("start with a letter or `_`, go on with letters, digits, `-` and `_`, and stay under {} characters",
@@ -108,6 +113,10 @@ Field Reader::read(const yaml::Node& node, const yaml::Node* key, const expr::Vo
   result.children.reserve(node.items.size() + node.pairs.size());
   for (const yaml::Node& item : node.items) result.children.push_back(read(item, nullptr, vocabulary, nested));
   for (const yaml::Pair& pair : node.pairs) {
+    // `${{ insert }}` is a directive, which merges a mapping in.
+    if (contains(pair.key.text(), "${{") && trim(pair.key.text(), "${} ") != "insert") {
+      read(pair.key, nullptr, vocabulary, {});
+    }
     const Nested* special = std::ranges::find(nested, pair.key.text(), &Nested::key);
     result.children.push_back(
         read(pair.value, &pair.key, special == nested.end() ? vocabulary : special->vocabulary, nested));
@@ -124,30 +133,18 @@ Field Reader::scalar(const yaml::Pair* pair, const expr::Vocabulary& vocabulary)
   return expect(pair, Kind::scalar) ? field(pair, vocabulary) : Field{};
 }
 
+Field Reader::text(const yaml::Pair* pair, const expr::Vocabulary& vocabulary) {
+  return pair && pair->value.is_scalar() ? field(pair, vocabulary) : Field{};
+}
+
 Field Reader::mapping(const yaml::Pair* pair, const expr::Vocabulary& vocabulary,
                       std::initializer_list<Nested> nested) {
-  const bool computed = pair && contains(pair->value.text(), "${{");
-  return computed || expect_mapping(pair) ? field(pair, vocabulary, nested) : Field{};
-}
-
-Field Reader::scalars(const yaml::Pair* pair, const expr::Vocabulary& vocabulary) {
-  Field result = mapping(pair, vocabulary);
-  if (!result) return result;
-  for (const yaml::Pair& member : pair->value.pairs) {
-    if (member.key.text() != "<<" && !contains(member.key.text(), "${{")) expect(&member, Kind::scalar);
-  }
-  return result;
-}
-
-Field Reader::settings(const yaml::Pair* pair, std::string_view known, const expr::Vocabulary& vocabulary,
-                       std::initializer_list<Nested> nested) {
-  if (!pair || (!pair->value.is_scalar() && !expect_mapping(pair))) return {};
-  check_keys(pair->value, known, fmt::format("`{}`", pair->key.text()));
-  return field(pair, vocabulary, nested);
+  const bool usable = pair && (pair->value.is_mapping() || contains(pair->value.text(), "${{"));
+  return usable ? field(pair, vocabulary, nested) : Field{};
 }
 
 Condition Reader::condition(const yaml::Pair* pair, const expr::Vocabulary& vocabulary) {
-  if (!expect(pair, Kind::scalar)) return {};
+  if (!pair || !pair->value.is_scalar()) return {};
   const yaml::Node& node = pair->value;
   // YAML has more spellings of a boolean than expressions do.
   const bool boolean =
@@ -162,14 +159,20 @@ Condition Reader::condition(const yaml::Pair* pair, const expr::Vocabulary& voca
 }
 
 std::optional<Uses> Reader::uses(const yaml::Pair* pair) {
-  if (!pair) return std::nullopt;
-  const std::string_view text = trim(pair->value.text());
+  if (!pair || pair->value.is_mapping() || pair->value.is_sequence()) return std::nullopt;
+  const std::optional<expr::Value> literal = literal_of(pair->value);
+  const std::string written = literal ? literal->text() : std::string();
+  const std::string_view text = trim(written);
   const Span span = pair->value.span;
-  if (contains(text, "${{")) {
+  if (!literal) {
     error(span, "`uses` cannot hold an expression", "write the target out, and choose between targets with `if`");
     return std::nullopt;
   }
   if (text.starts_with("docker://")) {
+    if (text.ends_with(':') || text.ends_with('/')) {
+      add({span, fmt::format("the image name in `{}` is cut short", abbreviated(text)),
+           "write `docker://image` or `docker://image:tag`", Severity::warning});
+    }
     return Uses{.kind = Uses::Kind::docker, .span = span, .repository = std::string(without_prefix(text, "docker://"))};
   }
   if (text.starts_with("./") || text.starts_with(".\\")) {

@@ -21,6 +21,7 @@ class Reader {
 
   Reader(Problems& problems, Mode mode) : problems_(problems), mode_(mode) {}
 
+  void add(Problem problem) { problems_.push_back(std::move(problem)); }
   void error(Span span, std::string message, std::string help = {});
   /// Warns that `name` is not among the space-separated `known`.
   void unknown(const yaml::Node& name, std::string message, std::string_view known);
@@ -37,13 +38,10 @@ class Reader {
   /// Of any shape.
   Field field(const yaml::Pair* pair, const expr::Vocabulary& vocabulary, std::initializer_list<Nested> nested = {});
   Field scalar(const yaml::Pair* pair, const expr::Vocabulary& vocabulary);
+  /// These two leave another shape to `check_shapes`, and give an absent field for it.
+  Field text(const yaml::Pair* pair, const expr::Vocabulary& vocabulary);
   /// A mapping, or an expression that gives one.
   Field mapping(const yaml::Pair* pair, const expr::Vocabulary& vocabulary, std::initializer_list<Nested> nested = {});
-  /// The same, with scalars for values, as in `env` and `with`.
-  Field scalars(const yaml::Pair* pair, const expr::Vocabulary& vocabulary);
-  /// A scalar, or a mapping with the `known` keys.
-  Field settings(const yaml::Pair* pair, std::string_view known, const expr::Vocabulary& vocabulary,
-                 std::initializer_list<Nested> nested = {});
   Condition condition(const yaml::Pair* pair, const expr::Vocabulary& vocabulary);
   std::optional<Uses> uses(const yaml::Pair* pair);
 
@@ -67,7 +65,10 @@ Field read_outputs(Reader& reader, const yaml::Pair* outputs);
 std::vector<Step> read_steps(Reader& reader, const yaml::Pair* steps);
 std::vector<Job> read_jobs(Reader& reader, const yaml::Pair& jobs);
 RunDefaults read_defaults(Reader& reader, const yaml::Pair* defaults, const expr::Vocabulary& vocabulary);
-void check_permissions(Reader& reader, const yaml::Node& owner);
+
+/// Compares a whole workflow with the table in shapes.h.
+void check_shapes(Reader& reader, const yaml::Node& root);
+bool has_only_known_keys(const yaml::Node& mapping, std::string_view shape);
 
 inline void add_if_present(std::vector<Field>& fields, Field field) {
   if (field) fields.push_back(std::move(field));

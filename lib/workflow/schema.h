@@ -5,34 +5,18 @@
 
 #include "expr/syntax.h"
 
-/// The keys that GitHub's workflow syntax has in each place, and the names that expressions may use there.
+/// The keys that depend on the kind of job or event, and the names that expressions may use at each place. shapes.h
+/// has the rest of the schema, and names the source.
 namespace willrun::schema {
 
-constexpr std::string_view workflow_keys =
-    "name run-name description on permissions env defaults concurrency cache-mode jobs";
-constexpr std::string_view any_job_keys = "name needs if permissions concurrency strategy cache-mode";
 constexpr std::string_view calling_job_keys = "uses with secrets";
 constexpr std::string_view running_job_keys =
     "runs-on steps env outputs defaults environment container services timeout-minutes cancel-timeout-minutes "
     "continue-on-error snapshot";
-constexpr std::string_view step_keys =
-    "name id if run uses with env shell working-directory continue-on-error timeout-minutes background wait wait-all "
-    "cancel parallel";
-constexpr std::string_view strategy_keys = "matrix fail-fast max-parallel";
-constexpr std::string_view runs_on_keys = "group labels";
-constexpr std::string_view concurrency_keys = "group cancel-in-progress queue";
-constexpr std::string_view environment_keys = "name url deployment";
-constexpr std::string_view container_keys = "image credentials env ports volumes options";
-constexpr std::string_view service_keys = "image credentials env ports volumes options command entrypoint";
-constexpr std::string_view run_defaults_keys = "shell working-directory";
 constexpr std::string_view input_keys = "description type required default options";
 constexpr std::string_view secret_keys = "description required";
 constexpr std::string_view output_keys = "description value";
 constexpr std::string_view schedule_keys = "cron timezone";
-constexpr std::string_view permission_keys =
-    "actions artifact-metadata attestations checks code-quality contents copilot-requests deployments discussions "
-    "drives id-token issues models packages pages pull-requests repository-projects security-events statuses "
-    "vulnerability-alerts";
 
 constexpr std::string_view events =
     "branch_protection_rule check_run check_suite create delete deployment deployment_status discussion "
@@ -70,9 +54,10 @@ constexpr Vocabulary job{"github inputs vars needs strategy matrix"};
 constexpr Vocabulary job_env{"github inputs vars needs strategy matrix secrets"};
 constexpr Vocabulary job_defaults{"github inputs vars needs strategy matrix env"};
 constexpr Vocabulary credentials{"github inputs vars needs strategy matrix env secrets"};
-constexpr Vocabulary container_env{"github inputs vars needs strategy matrix job runner env secrets"};
+constexpr Vocabulary container_env{"github inputs vars needs strategy matrix job runner env steps secrets"};
 constexpr Vocabulary environment_url{"github inputs vars needs strategy matrix job runner env steps"};
 constexpr Vocabulary job_output{"github inputs vars needs strategy matrix job runner env steps secrets"};
+constexpr Vocabulary snapshot_condition{.contexts = job.contexts, .status_functions = true};
 constexpr Vocabulary step_condition{.contexts = environment_url.contexts, .status_functions = true, .hash_files = true};
 constexpr Vocabulary step{.contexts = job_output.contexts, .hash_files = true};
 constexpr Vocabulary anything{.contexts = job_output.contexts, .status_functions = true, .hash_files = true};

@@ -10,7 +10,6 @@ namespace willrun {
 namespace {
 
 void check_step_kind(Reader& reader, const yaml::Node& step) {
-  const bool all_known = reader.check_keys(step, schema::step_keys, "a step");
   const auto forbid = [&](std::initializer_list<std::string_view> keys, std::string_view kind, const char* help) {
     for (const std::string_view key : keys) {
       if (const yaml::Pair* pair = step.pair(key)) {
@@ -25,7 +24,7 @@ void check_step_kind(Reader& reader, const yaml::Node& step) {
     forbid({"with"}, "run", "pass values to a script through `env`");
   } else if (step.find("uses")) {
     forbid({"shell", "working-directory"}, "uses", "it applies only to `run`; an action's inputs go under `with`");
-  } else if (all_known && std::ranges::none_of(step.pairs, acts)) {
+  } else if (std::ranges::none_of(step.pairs, acts) && has_only_known_keys(step, "step")) {
     // With a key that we do not know, this may be a new kind of step.
     reader.error(step.pairs.empty() ? step.span : step.pairs.front().key.span, "this step has neither `run` nor `uses`",
                  "add one, or remove the `-` that parts it from the next step");
@@ -38,28 +37,47 @@ Step read_step(Reader& reader, const yaml::Node& node) {
   Step step{.node = &node,
             .span = action ? action->key.span : node.span,
             .id = node["id"].text(),
-            .name = reader.scalar(node.pair("name"), schema::step),
+            .name = reader.text(node.pair("name"), schema::step),
             .condition = reader.condition(node.pair("if"), schema::step_condition),
             .uses = reader.uses(node.pair("uses")),
-            .with = reader.scalars(node.pair("with"), schema::step),
-            .env = reader.scalars(node.pair("env"), schema::step),
-            .run = reader.scalar(node.pair("run"), schema::step),
-            .shell = reader.scalar(node.pair("shell"), schema::constant),
-            .working_directory = reader.scalar(node.pair("working-directory"), schema::step),
-            .continue_on_error = reader.scalar(node.pair("continue-on-error"), schema::step)};
-  add_if_present(step.other_fields, reader.scalar(node.pair("timeout-minutes"), schema::step));
+            .with = reader.mapping(node.pair("with"), schema::step),
+            .env = reader.mapping(node.pair("env"), schema::step),
+            .run = reader.text(node.pair("run"), schema::step),
+            .shell = reader.text(node.pair("shell"), schema::constant),
+            .working_directory = reader.text(node.pair("working-directory"), schema::step),
+            .continue_on_error = reader.text(node.pair("continue-on-error"), schema::step)};
+  add_if_present(step.other_fields, reader.text(node.pair("timeout-minutes"), schema::step));
   return step;
 }
 
-void add_steps(Reader& reader, const yaml::Pair* list, std::vector<Step>& steps) {
-  if (!reader.expect(list, yaml::Node::Kind::sequence)) return;
-  for (const yaml::Node& node : list->value.items) {
-    if (!node.is_mapping()) {
-      reader.error(node.span, "a step must be a mapping", "a command goes after `run:`");
-      continue;
+/// Background steps are new and their rules may loosen, so breaking one is a warning.
+void check_group(Reader& reader, const yaml::Node& group) {
+  for (const yaml::Node& member : group.items) {
+    for (const yaml::Pair& pair : member.pairs) {
+      if (!is_listed(pair.key.text(), "background wait wait-all cancel parallel")) continue;
+      reader.add({pair.key.span, fmt::format("a step inside `parallel` cannot have `{}`", pair.key.text()),
+                  "delete the key, or move the step out of the group", Severity::warning});
     }
+  }
+}
+
+void check_awaited(Reader& reader, const Step& step, const std::unordered_set<std::string>& earlier) {
+  for (const std::string_view key : {"wait", "cancel"}) {
+    for (const yaml::Node& target : (*step.node)[key].as_list()) {
+      if (target.text().empty() || earlier.contains(to_lower(target.text()))) continue;
+      reader.add({target.span, fmt::format("no earlier step of this job has the id `{}`", abbreviated(target.text())),
+                  "name a step that has `background: true`", Severity::warning});
+    }
+  }
+}
+
+void add_steps(Reader& reader, const yaml::Pair* list, std::vector<Step>& steps) {
+  if (!list) return;
+  for (const yaml::Node& node : list->value.items) {
+    if (!node.is_mapping()) continue;
     check_step_kind(reader, node);
     if (const yaml::Pair* group = node.pair("parallel")) {
+      check_group(reader, group->value);
       add_steps(reader, group, steps);
     } else {
       steps.push_back(read_step(reader, node));
@@ -70,7 +88,8 @@ void add_steps(Reader& reader, const yaml::Pair* list, std::vector<Step>& steps)
 void check_step_ids(Reader& reader, const std::vector<Step>& steps) {
   std::unordered_set<std::string> seen;
   for (const Step& step : steps) {
-    if (!reader.expect(step.node->pair("id"), yaml::Node::Kind::scalar) || step.id.empty()) continue;
+    check_awaited(reader, step, seen);
+    if (step.id.empty()) continue;
     const Name id = name_in((*step.node)["id"]);
     reader.check_id(id, "step");
     if (seen.insert(to_lower(step.id)).second) continue;

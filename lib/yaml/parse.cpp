@@ -14,6 +14,7 @@
 #include "base/wording.h"
 #include "yaml/diagnose.h"
 #include "yaml/scan.h"
+#include "yaml/tags.h"
 
 namespace willrun::yaml {
 namespace {
@@ -73,6 +74,7 @@ class TreeBuilder final : public YAML::EventHandler {
       YAML::Parser parser(stream);
       // Never a loop: after a stray `,` yaml-cpp yields empty documents for ever.
       if (parser.HandleNextDocument(*this)) parser.HandleNextDocument(*this);
+      for (const auto& anchor : unused_anchors_) document_.unused_anchors.push_back(anchor.second);
     } catch (const Refusal& refusal) {
       fail(refusal.problem);
     } catch (const YAML::Exception& error) {
@@ -86,6 +88,12 @@ class TreeBuilder final : public YAML::EventHandler {
     if (auto problem = explain_leftover(source_, offset_of(mark))) throw Refusal{*std::move(problem)};
   }
   void OnDocumentEnd() override {}
+
+  void OnAnchor(const YAML::Mark& mark, const std::string& name) override {
+    // yaml-cpp numbers anchors from 1, in the order written.
+    const std::size_t begin = text_.find('&', offset_of(mark));
+    if (!has_root_ && begin != text_.npos) unused_anchors_[++anchor_count_] = source_.locate(begin, name.size() + 1);
+  }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const std::size_t begin = anchor ? skip_properties(text_, offset_of(mark)) : offset_of(mark);
@@ -109,7 +117,7 @@ class TreeBuilder final : public YAML::EventHandler {
     const std::size_t begin = skip_properties(text_, start);
     const std::size_t bang = text_.substr(0, begin).find('!', start);
     const bool tagged = bang != std::string_view::npos && tag != "?" && (tag != "!" || bang == start);
-    if (tagged && !tag.starts_with("tag:yaml.org,2002:")) document_.problems.push_back(stray_tag(source_, bang));
+    if (tagged) check_tag(tag, bang, value, value.empty() || !contains("'\"|>", character_at(text_, begin)));
     if (!tagged || !value.empty()) return add_scalar(begin, value, anchor);
     advance(word_end(text_, bang));
     const Span span = source_.locate(bang, cursor_ - bang);
@@ -120,9 +128,12 @@ class TreeBuilder final : public YAML::EventHandler {
     const std::size_t begin = offset_of(mark);
     advance(word_end(text_, begin));
     const Span span = source_.locate(begin, cursor_ - begin);
+    unused_anchors_.erase(anchor);
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) {
-      throw Refusal{{span, "this alias is inside the value that it names", "an alias cannot be recursive"}};
+      document_.problems.push_back(
+          {span, "this alias is inside the value that it names", "an alias cannot be recursive"});
+      return add_leaf({.span = span, .alias = span}, YAML::NullAnchor);
     }
     charge(found->second.weight, span);
     Subtree copy = found->second;
@@ -155,6 +166,14 @@ class TreeBuilder final : public YAML::EventHandler {
   std::string_view null_word(std::size_t begin) const {
     const std::string_view word = without_suffix(text_.substr(begin, word_end(text_, begin) - begin), ":");
     return is_one_of(word, {"~", "null", "Null", "NULL"}) ? word : std::string_view();
+  }
+
+  void check_tag(std::string_view tag, std::size_t at, const std::string& value, bool plain) {
+    if (!tag.starts_with(standard_tag_prefix)) return document_.problems.push_back(stray_tag(source_, at));
+    const Span span = source_.locate(at, word_end(text_, at) - at);
+    if (auto problem = check_standard_tag(without_prefix(tag, standard_tag_prefix), value, plain, span)) {
+      document_.problems.push_back(*std::move(problem));
+    }
   }
 
   void fail(const Problem& problem) {
@@ -252,6 +271,8 @@ class TreeBuilder final : public YAML::EventHandler {
   std::vector<OpenCollection> open_;
   /// Only finished values, so an alias that is missing here is recursive.
   std::map<YAML::anchor_t, Subtree> anchors_;
+  std::map<YAML::anchor_t, Span> unused_anchors_;
+  YAML::anchor_t anchor_count_ = 0;
   Weight spent_;
   /// The end of what the events have covered so far.
   std::size_t cursor_ = 0;

@@ -8,8 +8,10 @@ namespace willrun::yaml {
 struct Document {
   /// Null after a syntax error or past a limit.
   Node root;
-  /// What GitHub's reader refuses. Duplicate keys, merge keys and stray tags leave the rest of the tree readable.
+  /// What GitHub's reader refuses. Bad keys, tags and recursive aliases leave the rest of the tree readable.
   Problems problems;
+  /// Each `&name` that no alias refers to.
+  std::vector<Span> unused_anchors;
 };
 
 Document parse(const SourceFile& file);

@@ -158,7 +158,10 @@ std::size_t skip_blank(std::string_view text, std::size_t from) {
 
 std::size_t skip_properties(std::string_view text, std::size_t from) {
   // At most one anchor and one tag.
-  for (int i = 0; i < 2 && contains("&!", character_at(text, from)); ++i) from = skip_blank(text, word_end(text, from));
+  for (int i = 0; i < 2 && contains("&!", character_at(text, from)); ++i) {
+    // A tag in full, `!<tag:yaml.org,2002:str>`, holds a comma.
+    from = skip_blank(text, text.substr(from).starts_with("!<") ? blanks.find(text, from) : word_end(text, from));
+  }
   return from;
 }
 

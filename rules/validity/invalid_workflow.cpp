@@ -1,5 +1,7 @@
+#include "base/lists.h"
 #include "rules/registry.h"
 #include "rules/validity/call_permissions.h"
+#include "rules/validity/job_slips.h"
 
 namespace willrun::rules {
 namespace {
@@ -8,7 +10,9 @@ void check_validity(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     // Nothing is wrong with the file, so this is an unknown.
     if (workflow.file->problem() == EntryContents::not_in_clone) continue;
-    for (const Problem& problem : workflow.problems) {
+    Problems problems = workflow.problems;
+    append(problems, job_slips(workflow));
+    for (const Problem& problem : problems) {
       out.push_back(
           {.severity = problem.severity,
            .span = problem.span ? problem.span : Span::of(*workflow.file),
@@ -26,11 +30,14 @@ const Rule invalid_workflow{
     .name = "invalid-workflow",
     .summary = "GitHub would refuse the file, or it is past a stated limit",
     .what =
-        "An error for broken YAML, a wrong shape, a duplicate or merge key, a cycle or unknown job in `needs`, a "
-        "malformed expression or pattern, a context used where it is not available, a missing or undeclared "
-        "input of a local reusable workflow, and a permission that such a workflow asks for and the `permissions` of "
-        "its caller leave out. A key that willrun does not know is only a warning, because GitHub "
-        "may have added it.",
+        "An error for broken YAML, a value of the wrong shape or type, a missing, duplicate or merge key, a cycle or "
+        "unknown job in `needs`, a malformed expression or pattern, a context used where it is not available, a "
+        "missing, undeclared or mistyped input of a local reusable workflow, and a permission that such a workflow "
+        "asks for and the `permissions` of its caller leave out. A key that willrun does not know is only a warning, "
+        "because GitHub may have added it.\n\n"
+        "A warning for what GitHub reads but cannot run as meant: a shell that the runner lacks, a job without steps, "
+        "half of `credentials`, a `=` in a variable's name, or a value that a matrix has twice. A note for what does "
+        "nothing: an empty list or mapping, an `exclude` that matches no row, a repeated `needs`, or an unused anchor.",
     .why =
         "GitHub starts no job from a file that it refuses, nor from the workflows that call it, and a pull request "
         "may show nothing at all. The other workflows are still analyzed.",

@@ -36,6 +36,41 @@ void report_constant_tests(const std::vector<ConstantTest>& tests, Findings& out
   }
 }
 
+bool reads_nothing(const expr::Node& node) {
+  if (node.kind == expr::Node::Kind::reference || node.function == "hashfiles") return false;
+  return std::ranges::all_of(node.operands, reads_nothing);
+}
+
+/// Notes on a condition as a whole, which is most often written so on purpose.
+void note_condition(const Job& job, const Condition& condition, const std::vector<ConstantTest>& tests, Findings& out) {
+  if (!condition) return;
+  const Span span = condition.node->span;
+  const std::string& text = condition.node->text();
+  const std::string_view trimmed = trim(text);
+  const auto note = [&](std::string message, const char* help) {
+    const bool explained = std::ranges::any_of(tests, [&](const ConstantTest& test) {
+      return span.offset <= test.span.offset && test.span.offset < span.end();
+    });
+    if (explained) return;
+    out.push_back({.severity = Severity::note,
+                   .span = span,
+                   .message = std::move(message),
+                   .help = help,
+                   .subjects = {job.id},
+                   .identity = fmt::format("{} if {}", job.id, abbreviated(trimmed))});
+  };
+  UnknownContext nothing;
+  const bool fixed = !condition.checks_status && reads_nothing(condition.expression);
+  const Verdict verdict = fixed ? expr::evaluate(condition.expression, nothing).value.truthy() : Verdict::maybe;
+  if (verdict != Verdict::maybe) {
+    note(fmt::format("`{}` is always {}", abbreviated(trimmed), verdict == Verdict::yes),
+         verdict == Verdict::yes ? "delete the `if`" : "delete what it switches off, once that is no longer needed");
+  } else if (trimmed.size() != text.size() && trimmed.starts_with("${{") && trimmed.ends_with("}}")) {
+    note("white space around `${{ }}` is trimmed on github.com, but makes this always true on an older server",
+         "drop the `${{ }}`, which a condition does not need");
+  }
+}
+
 void check_conditions(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     if (!repo.graph().runnable(workflow)) continue;
@@ -43,6 +78,10 @@ void check_conditions(const Analysis& repo, Findings& out) {
     for (const Job& job : workflow.jobs) append(tests, constant_tests(repo.model(), {&workflow, &job}));
     for (ConstantTest& test : dropped_matrix_values(workflow)) {
       if (std::ranges::find(tests, test.span, &ConstantTest::span) == tests.end()) tests.push_back(std::move(test));
+    }
+    for (const Job& job : workflow.jobs) {
+      note_condition(job, job.condition, tests, out);
+      for (const Step& step : job.steps) note_condition(job, step.condition, tests, out);
     }
     if (tests.empty()) continue;
     for (const UndefinedName& name : undefined_names(repo.model(), workflow)) {
@@ -67,7 +106,8 @@ const Rule constant_condition{
         "`${{ }}`, a bare string as in `x == 'a' || 'b'`, an output or input that holds the text `'false'` used as a "
         "test of its own, a boolean compared with `'true'` or such a text compared with `true`, `!x == 'a'`, and a "
         "comparison with a ref, event or result that cannot exist. It is a note when the condition also tests the "
-        "same value in another way. A plain `true` or `false` is taken as meant.\n\n"
+        "same value in another way. A condition that reads nothing, such as a plain `false`, is a note, and so is "
+        "white space around `${{ }}`, which github.com has trimmed since January 2026.\n\n"
         "A step's test for a value that no row of the matrix has is a warning when the step then runs in no row, and "
         "a note otherwise, or when the value is commented out in the matrix, or the step ends in `exit 1`.",
     .why =

@@ -112,7 +112,7 @@ TEST_CASE("constant-condition knows the types of values", "[rules][wiring]") {
            {"github.ref == 'refs/tags/v*'", "warning"},
            {"github.event_name != 'pull-request'", "warning"},
            {"${{ inputs.missing }} == 'a'", ""},
-           {"false", ""},
+           {"false", "note"},
        }) {
     INFO(condition);
     const std::string jobs = wired_detector() + wired_job("a", "needs: detect, " + wired_if(condition));

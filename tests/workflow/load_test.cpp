@@ -66,7 +66,7 @@ jobs:
     steps:
       - uses: Some/Tools/setup@v2
       - parallel:
-          - {id: first, run: 'make ${{ inputs.level }}', background: true}
+          - {id: first, run: 'make ${{ inputs.level }}'}
           - uses: $/tools/lint/
       - wait: first
         timeout-minutes: ${{ vars.minutes }}
@@ -107,7 +107,7 @@ TEST_CASE("what GitHub refuses is an error, and an unknown name a warning", "[wo
       {"on: push\njobs: {}\n", "error jobs"},
       {"on: push\njobs: {1st: {runs-on: x}}\n", "error 1st"},
       {"on: push\njobs: {a: {steps: [{run: make}]}}\n", "error a"},
-      {"on: push\njobs: {a: {uses: o/r/.github/workflows/w.yml@v1, env: {}}}\n", "error env"},
+      {"on: push\njobs: {a: {uses: o/r/.github/workflows/w.yml@v1, env: {A: b}}}\n", "error env"},
       {"on: push\njobs: {a: {run-on: x}}\n", "warning run-on"},
       {workflow_on("[]"), "error on"},
       {workflow_on("[pull-request]"), "warning pull-request"},
@@ -116,12 +116,12 @@ TEST_CASE("what GitHub refuses is an error, and an unknown name a warning", "[wo
       {workflow_on("{push: {paths: ['src/[a']}}"), "error 'src/[a'"},
       {workflow_on("{schedule: [{cron: '@daily'}]}"), "error '@daily'"},
       {workflow_on("{workflow_call: {inputs: {untyped: {}}}}"), "error untyped"},
-      {workflow_with_job("env: [A]"), "error env"},
-      {workflow_with_job("strategy: {matrix: {os: []}}"), "error matrix"},
+      {workflow_with_job("env: [A]"), "error [A]"},
+      {workflow_with_job("strategy: {matrix: {os: []}}"), "error os"},
       {workflow_with_step("name: idle"), "error name"},
       {workflow_with_step("{run: make, uses: a/b@v1}"), "error uses"},
       {workflow_with_step("uses: actions/checkout"), "error actions/checkout"},
-      {workflow_with_step("{uses: a/b@v1, with: {list: [1]}}"), "error list"},
+      {workflow_with_step("{uses: a/b@v1, with: {list: [1]}}"), "error [1]"},
       {workflow_with_step("{id: x, run: a}\n- {id: X, run: b}"), "error X"},
       {workflow_with_step("run: echo ${{ github.sha }} " + std::string(30'000, 'x')), "error ${{ github.sha }}"},
       {workflow_with_step("future: step"), "warning future"},
@@ -140,8 +140,8 @@ TEST_CASE("an expression may use only the contexts of its place", "[workflow]") 
       {workflow_with_job("if: needs.b.result =="), false},
       {workflow_with_job("name: ${{ matrix.os }}"), true},
       {workflow_with_job("container:\n  image: ${{ env.IMAGE }}"), false},
-      {workflow_with_job("container:\n  credentials:\n    password: ${{ secrets.KEY }}"), true},
-      {workflow_with_job("environment:\n  url: ${{ steps.ship.outputs.url }}"), true},
+      {workflow_with_job("container:\n  image: x\n  credentials:\n    password: ${{ secrets.KEY }}"), true},
+      {workflow_with_job("environment:\n  name: x\n  url: ${{ steps.ship.outputs.url }}"), true},
       {workflow_with_step("if: secrets.KEY\n  run: make"), false},
       {workflow_with_step("run: make ${{ secrets.KEY }} ${{ hashFiles('a') }}"), true},
   };
