@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/wording.h"
-#include "workflow/fields.h"
 #include "workflow/literal.h"
 #include "workflow/matrix_entries.h"
 #include "workflow/reader.h"
@@ -74,10 +73,7 @@ void check_image(Reader& reader, const Field& container, Severity severity) {
 
 /// GitHub refuses a missing image only in a section without expressions; in another it starts no container.
 Severity cost_of_missing_image(const Field& section) {
-  Severity severity = Severity::error;
-  for_each_expression(section,
-                      [&](const expr::Node& /*root*/, const yaml::Node& /*scalar*/) { severity = Severity::warning; });
-  return severity;
+  return has_expression(section) ? Severity::warning : Severity::error;
 }
 
 void read_machine(Reader& reader, const yaml::Node& node, Job& job) {

@@ -48,13 +48,20 @@ class MatrixChecker {
     }
     if (refused_) return;
     std::string error = matrix_.node->is_null() ? "`matrix` is empty" : expand_matrix(whole).error;
-    if (!error.empty()) reader_.error(matrix_.key->span, std::move(error));
+    if (!error.empty())
+      fail_to_expand(matrix_.key->span, std::move(error), "correct the matrix; until then its job cannot start");
   }
 
  private:
   void refuse(Span span, std::string message, std::string help = {}) {
     refused_ = true;
     reader_.error(span, std::move(message), std::move(help));
+  }
+
+  /// GitHub expands a matrix with expressions only when its job is due, so the rest of the file runs.
+  void fail_to_expand(Span span, std::string message, std::string help) {
+    refused_ = true;
+    reader_.add({span, std::move(message), std::move(help), computed_ ? Severity::warning : Severity::error});
   }
 
   void check_axis(const Field& axis) {
@@ -101,8 +108,8 @@ class MatrixChecker {
     if (contains(cell.name(), "${{") || cell.name() == "<<") return;
     const std::string name = abbreviated(cell.name());
     if (!matrix_[cell.name()]) {
-      return refuse(cell.key->span, fmt::format("`exclude` names `{}`, which is not a key of the matrix", name),
-                    "`exclude` applies before `include`, so it can name only the keys that have a list");
+      return fail_to_expand(cell.key->span, fmt::format("`exclude` names `{}`, which is not a key of the matrix", name),
+                            "`exclude` applies before `include`, so it can name only the keys that have a list");
     }
     const auto values = axis.items();
     if (values.empty() || values.size() > limits::matrix_jobs) return;
@@ -116,6 +123,7 @@ class MatrixChecker {
   Reader& reader_;
   const Field& matrix_;
   BeforeAnyEvent context_;
+  bool computed_ = has_expression(matrix_);
   bool refused_ = false;
 };
 

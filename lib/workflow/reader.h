@@ -70,6 +70,10 @@ RunDefaults read_defaults(Reader& reader, const yaml::Pair* defaults, const expr
 void check_shapes(Reader& reader, const yaml::Node& root);
 bool has_only_known_keys(const yaml::Node& mapping, std::string_view shape);
 
+inline bool has_expression(const Field& field) {
+  return !field.content.holes.empty() || std::ranges::any_of(field.children, has_expression);
+}
+
 inline void add_if_present(std::vector<Field>& fields, Field field) {
   if (field) fields.push_back(std::move(field));
 }

@@ -82,8 +82,8 @@ TEST_CASE("the values of a job have types", "[workflow][shapes]") {
                      {"outputs: @", "'${{ vars.all }}'", "error '${{ vars.all }}'", "{b: '${{ vars.b }}'}"},
                      {"services: {db: {image: x, volumes: [@]}}", "''", "error ''", "data"},
                      {"snapshot: {image-name: i, if: @}", "env.A", "error env", "vars.A"}});
-  check_shape_cases("steps: [run: make], runs-on: @", {{"{group: @}", "team/big", "error team/big", "org/big"},
-                                                       {"@", "[]", "note runs-on", "[x]"}});
+  check_shape_cases("steps: [run: make], runs-on: @",
+                    {{"{group: @}", "team/big", "error team/big", "org/big"}, {"@", "[]", "note runs-on", "[x]"}});
   check_shape_cases(job_with_step_keys, {{"id: @", "__own", "error __own", "_own"},
                                          {"env: @", "{}", "note env", "{A: b}"},
                                          {"id: b}, {wait: @", "c", "warning c", "b"},
@@ -94,11 +94,11 @@ TEST_CASE("the values of a job have types", "[workflow][shapes]") {
 }
 
 TEST_CASE("a container needs an image and whole credentials", "[workflow][shapes]") {
-  check_shape_cases(job_with_keys,
-                    {{"container: {@: x}", "options", "error container", "image"},
-                     {"container: {@: '${{ vars.x }}'}", "options", "warning container", "image"},
-                     {"services: {db: {image: x, ports: @}}", "80", "error 80", "[80]"},
-                     {"container: {image: x, credentials: {username: u@}}", "", "warning credentials", ", password: p"}});
+  check_shape_cases(job_with_keys, {{"container: {@: x}", "options", "error container", "image"},
+                                    {"container: {@: '${{ vars.x }}'}", "options", "warning container", "image"},
+                                    {"services: {db: {image: x, ports: @}}", "80", "error 80", "[80]"},
+                                    {"container: {image: x, credentials: {username: u@}}", "", "warning credentials",
+                                     ", password: p"}});
 }
 
 TEST_CASE("the faults of a matrix are reported where they are written", "[workflow][shapes]") {
@@ -107,6 +107,7 @@ TEST_CASE("the faults of a matrix are reported where they are written", "[workfl
                      {"v: [1, @]", "1", "note 1", "'${{ vars.v }}'"},
                      {"v: [1, 2], exclude: [{@: 1}]", "w", "error w", "V"},
                      {"v: [{a: 1, b: 2}, 3], exclude: [{v: @}]", "{a: 2}", "note {a: 2}", "{a: 1}"},
+                     {"v: ['${{ vars.v }}'], exclude: [{@: 1}]", "w", "warning w", "v"},
                      {"v: [1], include: [@]", "w", "error w", "'${{ fromJSON(vars.w) }}'"}});
 }
 
