@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "analysis/every_pin.h"
 #include "audit/audit.h"
 #include "audit/fixer.h"
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "cli/asking.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
 #include "cli/history.h"
@@ -23,14 +25,17 @@ void refuse_contradictions(const Options& options) {
     throw Error("--fix changes the files on disk, so it cannot be used with --rev or --staged; --diff can");
   }
   if (options.diff && options.format != "text") throw Error("--diff prints a patch, so it takes no --format");
+  if (options.online && (options.fix || options.diff))
+    throw Error("--online finds nothing for --fix or --diff to mend");
+}
+
+bool runs(const rules::Rule& rule, const Options& options, const Repository& repository) {
+  return has(rules::chosen(options.rules), &rule) && configured_severity(repository.policy(), rule, Severity::warning);
 }
 
 /// The rule passes over a tool that is absent, as the commands that only describe should. A check must not pass so.
 void require_linters(const Options& options, const Repository& repository, Session& session) {
-  const auto& severities = repository.policy().severities;
-  const auto set = severities.find(rules::script_lint.name);
-  const bool is_off = set != severities.end() && !set->second;
-  if (is_off || !has(rules::chosen(options.rules), &rules::script_lint)) return;
+  if (!runs(rules::script_lint, options, repository)) return;
   const Strings& tools = repository.analysis().settings().script_linters;
   if (tools.empty() && !options.rules.empty()) {
     session.tell("script-lint checks nothing without `--with shellcheck` or `--with pyflakes`");
@@ -97,7 +102,14 @@ Outcome run_check(const Options& options, Session& session) {
   source.needs_notes = options.all || options.fail_on == Severity::note;
   const Repository& repository = session.open(source, options.paths.empty() ? "" : options.paths.front());
   require_linters(options, repository, session);
-  const AuditRequest request = request_of(options, repository);
+  AuditRequest request = request_of(options, repository);
+  online::Answers answers;
+  if (options.online && runs(rules::stale_pin, options, repository)) {
+    std::vector<const pins::Pin*> asked;
+    for (const pins::Pin& pin : every_pin(repository.analysis()).pins) asked.push_back(&pin);
+    answers = ask_about(asked, options, session);
+    request.answers = &answers;
+  }
   if (!options.fix && !options.diff) return show_audit(run_audit(repository, request), options, repository, session);
 
   if (options.fix && repository.commit()) throw Error("a bare repository has no files to fix; use --diff");

@@ -11,6 +11,7 @@
 #include "base/wording.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
+#include "online/addresses.h"
 
 namespace willrun::cli {
 namespace {
@@ -90,6 +91,16 @@ void add_history_option(CLI::App& app, Options& options) {
   add_value(app, "--history", "N", take, "Rank findings by how many of the last N commits missed a job");
 }
 
+void add_online_options(CLI::App& app, Options& options) {
+  const auto take_host = [&](const std::string& value) {
+    const auto host = online::host_named(value);
+    if (!host) throw Error(fmt::format("`{}` is not a host; give a name or an IP address, without a port", value));
+    options.allowed_hosts.push_back(*host);
+  };
+  app.add_flag("--online", options.online, "Ask indexes, GitHub and download addresses whether each pin still exists");
+  add_value(app, "--allow-host", "HOST", take_host, "Let --online ask this private or local host; repeatable");
+}
+
 void add_event_options(CLI::App& app, EventOptions& event) {
   for (CLI::Option* option : {
            add_value(app, "--changed", "FILE", into(event.changed), "A changed or new file; repeatable"),
@@ -143,6 +154,7 @@ void add_check(CLI::App& app, Options& options) {
     add_unique(options.source.script_linters, value);
   };
   add_value(check, "--with", "TOOL", take_linter, "Also run shellcheck or pyflakes over the scripts; repeatable");
+  add_online_options(check, options);
   add_history_option(check, options);
   add_value(check, "--since", "REV", into(options.since), "Show only the findings that this commit does not have");
   check.add_flag("--fix", options.fix, "Apply the fixes that are certain");
@@ -175,6 +187,7 @@ void add_pins(CLI::App& app, Options& options) {
   pins.add_option("NAME", options.names, "Only this package, tool, image or action")->type_name("");
   add_format(pins, options, {"text", "json"});
   pins.add_flag("--all", options.all, "Name every job that uses a place, however many");
+  add_online_options(pins, options);
   add_as_of(pins, options.source);
   add_source_options(pins, options.source);
 }
@@ -279,6 +292,10 @@ Options parse_options(const Strings& arguments) {
   refuse_extras(app);
   for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
   if (options.source.staged && !options.source.revision.empty()) throw Error("give --rev or --staged, not both");
+  if (!options.allowed_hosts.empty() && !options.online) throw Error("--allow-host has no effect without --online");
+  // A repository's own .pre-commit-config.yaml can add arguments to the hook.
+  if (options.online && options.source.staged)
+    throw Error("--staged is for the commit hook, which never goes --online");
   if (!options.command) {
     const Strings names = command_names(app);
     throw Error(fmt::format("name a command: {}; see `willrun --help`", quoted_list(names, names.size(), "or")));

@@ -74,6 +74,9 @@ struct Options {
   std::string since;
   bool fix = false;
   bool diff = false;
+  bool online = false;
+  /// Those that `online` may ask although they are private.
+  Strings allowed_hosts;
   std::string why;
   bool post = false;
   /// Whose comment `post` keeps; empty for the token's owner.

@@ -5,9 +5,11 @@
 #include "analysis/unknowns.h"
 #include "audit/baseline.h"
 #include "audit/scope.h"
+#include "audit/suppressions.h"
 #include "base/lists.h"
 #include "base/wording.h"
 #include "os/thread_pool.h"
+#include "rules/pins/lost_pins.h"
 
 namespace willrun {
 namespace {
@@ -19,6 +21,24 @@ Findings within(const Scope& scope, Findings findings) {
 
 bool is_shown(const AuditRequest& request, const Finding& finding) {
   return request.with_notes || finding.severity > Severity::note;
+}
+
+/// With answers, `stale-pin` runs apart from the other rules. None of its suppressions is then called unused, which is
+/// right, since one may be idle only for want of an answer.
+Findings review_for(const AuditRequest& request, const Snapshot& state, const Strings& names) {
+  std::vector<const rules::Rule*> chosen = rules::chosen(names);
+  const std::optional<Severity> severity = configured_severity(state.policy(), rules::stale_pin, Severity::warning);
+  const bool has_answers = request.answers && severity && std::erase(chosen, &rules::stale_pin) > 0;
+  Findings findings = review(state.analysis(), state.policy(), chosen);
+  if (!has_answers) return findings;
+  Suppressions suppressions(state.analysis(), state.policy());
+  for (Finding& finding : rules::stale_pins_given(state.analysis(), *request.answers)) {
+    finding.severity =
+        configured_severity(state.policy(), rules::stale_pin, finding.severity).value_or(finding.severity);
+    if (auto left = suppressions.apply(std::move(finding))) findings.push_back(std::move(*left));
+  }
+  rules::sort_by_place(findings);
+  return findings;
 }
 
 /// The old side runs only the rules that have something to show, so the others' notes cannot be told old from new.
@@ -35,13 +55,18 @@ Audit audit_since(const Revisions& repository, const AuditRequest& request, Find
   // Whether a suppression is used depends on the rules that run beside it.
   if (has(names, rules::unused_suppression.name)) names = request.rules;
   const Snapshot base = repository.snapshot_of(std::move(old_files));
-  const Baseline known(base.tree(), review(base.analysis(), base.policy(), rules::chosen(names)));
+  const Baseline known(base.tree(), review_for(request, base, names));
   std::erase_if(findings, [&](const Finding& finding) { return !is_shown(request, finding); });
   return withholding(make_audit(repo, request, known.newer(repo, std::move(findings))),
                      why_not_comparable(base.tree(), repo.tree()));
 }
 
 }  // namespace
+
+std::optional<Severity> configured_severity(const Policy& policy, const rules::Rule& rule, Severity usual) {
+  const auto set = policy.severities.find(rule.name);
+  return set == policy.severities.end() ? usual : set->second;
+}
 
 std::string why_not_comparable(const Tree& earlier, const Tree& later) {
   for (const SourceFile* file : earlier.files_read()) {
@@ -76,16 +101,19 @@ Audit make_audit(const Analysis& repo, const AuditRequest& request, Findings fin
     if (scope.names(workflow.path())) ++audit.workflows;
   }
   audit.unknowns = find_unknowns(repo);
+  if (request.answers) {
+    append(audit.unknowns, rules::unanswered_pins(repo, *request.answers));
+    sort_unique(audit.unknowns);
+  }
   std::erase_if(audit.unknowns, [&](const Evidence& place) { return !scope.holds(place.span); });
   return audit;
 }
 
 Audit run_audit(const Revisions& repository, const AuditRequest& request) {
-  const std::vector<const rules::Rule*> chosen = rules::chosen(request.rules);
   const Analysis& repo = repository.analysis();
   std::optional<Background<std::unique_ptr<const Tree>>> base;
   if (!request.since.empty()) base.emplace([&] { return repository.tree_at(request.since); });
-  Findings findings = review(repo, repository.policy(), chosen);
+  Findings findings = review_for(request, repository.current(), request.rules);
   if (base) return audit_since(repository, request, within(Scope(repo, request), std::move(findings)), base->get());
   Audit audit = make_audit(repo, request, std::move(findings));
   // Only in a check of everything, so that a hook does not repeat it with each commit.

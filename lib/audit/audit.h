@@ -4,6 +4,7 @@
 
 #include "audit/result.h"
 #include "audit/snapshot.h"
+#include "online/online.h"
 
 namespace willrun {
 
@@ -16,11 +17,16 @@ struct AuditRequest {
   bool with_notes = false;
   /// A revision whose findings are left out; empty for none.
   std::string since;
+  /// What `--online` has learned; null without it. The state at `since` is judged by the same answers.
+  const online::Answers* answers = nullptr;
 };
 
 /// Runs the rules, applies the configuration and the suppressions, and subtracts what `since` already had.
 /// Throws `Error` for an unknown revision.
 Audit run_audit(const Revisions& repository, const AuditRequest& request = {});
+
+/// What a finding that would be `usual` becomes; nothing for a rule that is off.
+std::optional<Severity> configured_severity(const Policy& policy, const rules::Rule& rule, Severity usual);
 
 /// What could not be read of an earlier state, if anything. Any finding may depend on any file, so none can then be
 /// called new.

@@ -2,11 +2,12 @@
 
 #include <string>
 
+#include "online/online.h"
 #include "views/pin_list.h"
 
 namespace willrun::report {
 
 /// ASCII, as all our JSON is.
-std::string pins_json(const PinList& list);
+std::string pins_json(const PinList& list, const online::Answers& answers);
 
 }  // namespace willrun::report
