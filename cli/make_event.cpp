@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/regex.h"
 #include "cli/choices.h"
-#include "workflow/schema.h"
+#include "workflow/events.h"
 
 namespace willrun::cli {
 namespace {
@@ -52,7 +52,7 @@ void require_listed(std::string_view noun, std::string_view value, std::string_v
 }
 
 void check_event(const Event& event) {
-  require_listed("event", event.name, schema::events);
+  require_listed("event", event.name, event_names());
   if (event.is_pull_request() && !event.action.empty())
     require_listed("activity type", event.action, pull_request_types);
 }

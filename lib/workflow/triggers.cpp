@@ -1,22 +1,32 @@
 #include <fmt/core.h>
 
 #include "base/wording.h"
+#include "workflow/event_inputs.h"
+#include "workflow/events.h"
 #include "workflow/reader.h"
+#include "workflow/schedule.h"
 #include "workflow/schema.h"
 
 namespace willrun {
 namespace {
 
-constexpr std::size_t cron_fields = 5;
-
-std::string_view keys_of_event(std::string_view event) {
-  const auto found = std::ranges::find(schema::event_keys, event, &schema::EventKeys::event);
-  return found == schema::event_keys.end() ? "types" : found->keys;
+/// An empty list or entry is the same as none, which its author may not expect.
+std::vector<Name> read_entries(Reader& reader, const yaml::Pair* list) {
+  if (!list) return {};
+  const std::string& key = list->key.text();
+  if (list->value.is_sequence() && list->value.items.empty()) {
+    reader.add({list->key.span, fmt::format("`{}` is an empty list", key), "fill it in or delete it", Severity::note});
+  }
+  for (const yaml::Node& entry : list->value.items) {
+    if (!entry.is_null() && !(entry.is_scalar() && entry.text().empty())) continue;
+    reader.add({entry.span, fmt::format("an entry of `{}` is empty", key), "delete it", Severity::note});
+  }
+  return reader.names(list);
 }
 
 std::vector<Pattern> read_patterns(Reader& reader, const yaml::Pair* list) {
   std::vector<Pattern> patterns;
-  for (Name& name : reader.names(list)) {
+  for (Name& name : read_entries(reader, list)) {
     if (name.text.empty()) continue;
     const bool negated = name.text.starts_with('!');
     Glob glob = Glob::filter(without_prefix(name.text, "!"));
@@ -41,26 +51,31 @@ std::optional<Filter> read_filter(Reader& reader, const yaml::Node& settings, co
   std::optional<Filter> including = read_filter_list(reader, settings.pair(key), false);
   std::optional<Filter> ignoring = read_filter_list(reader, settings.pair(key + "-ignore"), true);
   if (including && ignoring) {
-    reader.error(ignoring->key, fmt::format("an event cannot have both `{0}` and `{0}-ignore`", key),
+    reader.error(std::max(including->key, ignoring->key),
+                 fmt::format("an event cannot have both `{0}` and `{0}-ignore`", key),
                  fmt::format("move these entries to the end of `{}`, each with a `!` in front", key));
   }
   return including ? std::move(including) : std::move(ignoring);
 }
 
-std::vector<Name> read_crons(Reader& reader, const yaml::Pair& schedule) {
+std::vector<Name> read_crons(Reader& reader, const yaml::Node& name, const yaml::Pair* schedule) {
+  constexpr auto example = "write `- cron: '0 4 * * *'`";
   std::vector<Name> crons;
-  if (!reader.expect(&schedule, yaml::Node::Kind::sequence)) return crons;
-  for (const yaml::Node& entry : schedule.value.items) {
+  if (!schedule || schedule->value.is_null() || (schedule->value.is_sequence() && schedule->value.items.empty())) {
+    reader.add(
+        {name.span, "`schedule` has no entry", fmt::format("{} under it, or delete it", example), Severity::warning});
+  }
+  if (!reader.expect(schedule, yaml::Node::Kind::sequence)) return crons;
+  for (const yaml::Node& entry : schedule->value.items) {
     const bool all_known = reader.check_keys(entry, schema::schedule_keys, "a schedule");
     const yaml::Node& cron = entry["cron"];
     if (!cron.is_scalar()) {
-      if (all_known) reader.error(entry.span, "an entry of `schedule` needs a `cron`", "write `- cron: '0 4 * * *'`");
+      if (all_known) reader.error(entry.span, "an entry of `schedule` needs a `cron`", example);
       continue;
     }
-    if (split_words(cron.text()).size() != cron_fields) {
-      reader.error(cron.span, fmt::format("the schedule `{}` does not have five fields", abbreviated(cron.text())),
-                   "give the minute, hour, day of the month, month and day of the week");
-    }
+    if (auto problem = cron_problem(cron)) reader.add(std::move(*problem));
+    const yaml::Node* zone = entry.find("timezone");
+    if (auto problem = zone ? time_zone_problem(*zone) : std::nullopt) reader.add(std::move(*problem));
     crons.push_back(name_in(cron));
   }
   return crons;
@@ -70,36 +85,39 @@ void read_call_interface(Reader& reader, const yaml::Node& settings, Trigger& tr
   trigger.inputs = read_inputs(reader, settings.pair("inputs"), schema::input_keys, &schema::workflow);
   trigger.secrets = read_inputs(reader, settings.pair("secrets"), schema::secret_keys, nullptr);
   trigger.outputs = read_outputs(reader, settings.pair("outputs"));
-  for (const yaml::Pair& input : settings["inputs"].pairs) {
-    if (input.value.find("type")) continue;
-    reader.error(input.key.span, fmt::format("the input `{}` has no `type`", abbreviated(input.key.text())),
-                 "an input of `workflow_call` needs `type: string`, `boolean` or `number`");
-  }
 }
 
-void read_event_settings(Reader& reader, const yaml::Node& settings, Trigger& trigger) {
-  const std::string_view keys = keys_of_event(trigger.event);
+void read_event_settings(Reader& reader, const yaml::Pair& event, std::string_view keys, Trigger& trigger) {
+  const yaml::Node& settings = event.value;
   reader.check_keys(settings, keys, fmt::format("the `{}` event", trigger.event));
-  if (is_listed("types", keys)) trigger.types = reader.names(settings.pair("types"));
+  const auto allowed = [&](std::string_view key) { return is_listed(key, keys) ? settings.pair(key) : nullptr; };
+  trigger.types = read_entries(reader, allowed("types"));
   if (is_listed("branches", keys)) trigger.branches = read_filter(reader, settings, "branches");
   if (is_listed("tags", keys)) trigger.tags = read_filter(reader, settings, "tags");
   if (is_listed("paths", keys)) trigger.paths = read_filter(reader, settings, "paths");
-  if (is_listed("workflows", keys)) trigger.workflows = read_patterns(reader, settings.pair("workflows"));
-  if (trigger.event == "workflow_call") read_call_interface(reader, settings, trigger);
-  if (trigger.event == "workflow_dispatch") {
+  trigger.workflows = read_patterns(reader, allowed("workflows"));
+  for (const std::string_view key : {"names", "versions"}) read_filter_list(reader, allowed(key), false);
+  Problems problems;
+  if (trigger.event == "workflow_call") {
+    read_call_interface(reader, settings, trigger);
+    problems = call_problems(event);
+  } else if (trigger.event == "workflow_dispatch") {
     trigger.inputs = read_inputs(reader, settings.pair("inputs"), schema::input_keys, nullptr);
+    problems = dispatch_problems(event);
   }
+  for (Problem& problem : problems) reader.add(std::move(problem));
 }
 
 Trigger read_trigger(Reader& reader, const yaml::Node& name, const yaml::Pair* settings) {
   Trigger trigger{.event = name.text(), .span = name.span};
-  if (!is_listed(trigger.event, schema::events)) {
-    reader.unknown(name, fmt::format("unknown event `{}`", abbreviated(trigger.event)), schema::events);
-  } else if (settings && trigger.event == "schedule") {
-    trigger.crons = read_crons(reader, *settings);
+  const EventSyntax* syntax = event_syntax(trigger.event);
+  if (!syntax) {
+    reader.unknown(name, fmt::format("unknown event `{}`", abbreviated(trigger.event)), event_names());
+  } else if (trigger.event == "schedule") {
+    trigger.crons = read_crons(reader, name, settings);
   } else if (settings && !(settings->value.is_sequence() && settings->value.items.empty()) &&
              reader.expect_mapping(settings)) {
-    read_event_settings(reader, settings->value, trigger);
+    read_event_settings(reader, *settings, syntax->keys, trigger);
   }
   return trigger;
 }

@@ -37,6 +37,10 @@ Strings expand_braces(const std::string& pattern) {
 /// Mends what stands at the ends of a pattern, and sets `cause` if it is still empty.
 std::string respell_ends(const Tree& tree, const PathList& list, std::string pattern, std::string& cause) {
   const auto because = [&](std::string_view why) { cause = cause.empty() ? why : cause; };
+  if (const std::string_view bare = trim(pattern); bare.size() < pattern.size()) {
+    because("the white space around it is part of the pattern");
+    pattern = std::string(bare);
+  }
   for (const std::string_view start : {"./", "/"}) {
     if (!pattern.starts_with(start)) continue;
     because(fmt::format("paths are matched without a leading `{}`", start));

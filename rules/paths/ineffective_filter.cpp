@@ -2,6 +2,7 @@
 
 #include "analysis/path_lists.h"
 #include "rules/registry.h"
+#include "rules/triggers/ref_patterns.h"
 #include "simulate/triggers.h"
 
 namespace willrun::rules {
@@ -106,6 +107,7 @@ void check_filter_effects(const Analysis& repo, Findings& out) {
   Findings found;
   for (const Workflow& workflow : repo.graph().workflows()) {
     check_merge_group(workflow, found);
+    report_impossible_refs(workflow, found);
     for (const PathList& list : path_lists(repo.model(), workflow)) {
       if (list.trigger) check_trigger_list(list, found);
       if (list.change_filter) check_quantifier(repo.tree(), list, found);
@@ -136,8 +138,9 @@ const Rule ineffective_filter{
     .summary = "A filter entry does not do what it appears to",
     .what =
         "A warning for an exclusion above the broader entry that takes its files back in, a `paths` list of only "
-        "exclusions, a `!` entry under dorny/paths-filter's default quantifier, and a filter that no file can "
-        "satisfy under `every`.\n\n"
+        "exclusions, a `!` entry under dorny/paths-filter's default quantifier, a filter that no file can satisfy "
+        "under `every`, and an entry of `branches` or `tags` that git allows in no name, such as a regular "
+        "expression.\n\n"
         "A note for a `push` path filter that tags bypass, `!` in `paths-ignore`, and a path filter on "
         "`merge_group`.",
     .why = "Jobs start for changes that were meant to skip them, or never start at all.",
