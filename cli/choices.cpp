@@ -11,7 +11,7 @@ namespace willrun::cli {
 
 void require_choice(std::string_view noun, std::string_view value, const Strings& choices) {
   if (has(choices, value)) return;
-  constexpr std::size_t most_listed = 10;
+  constexpr std::size_t most_listed = 16;
   std::string advice = did_you_mean(value, choices);
   if (advice.empty()) advice = "choose " + quoted_list(choices, most_listed, "or");
   throw Error(fmt::format("unknown {} `{}`; {}", noun, value, advice));

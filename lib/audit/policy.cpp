@@ -2,6 +2,7 @@
 
 #include "audit/suppressions.h"
 #include "base/lists.h"
+#include "rules/scripts/linters.h"
 
 namespace willrun {
 namespace {
@@ -9,6 +10,13 @@ namespace {
 bool is_off(const Policy& policy, const rules::Rule& rule) {
   const auto set = policy.severities.find(rule.name);
   return set != policy.severities.end() && !set->second;
+}
+
+/// A suppression may be there for a tool that only some runs ask for.
+bool is_thorough(const Analysis& repo, const rules::Rule& rule) {
+  const Strings& tools = repo.settings().script_linters;
+const auto is_there = [](const std::string& tool) { return is_installed(rules::linter_named(tool)); };
+return &rule != &rules::script_lint || (!tools.empty() && std::ranges::all_of(tools, is_there));
 }
 
 void add_unsuppressed(Findings found, Suppressions& suppressions, Findings& out) {
@@ -37,12 +45,12 @@ Findings review(const Analysis& repo, const Policy& policy, std::span<const rule
   for (const rules::Rule* rule : only_unused ? rules::all() : chosen) {
     if (rule == &rules::unused_suppression || is_off(policy, *rule)) continue;
     running.push_back(rule);
-    names.emplace_back(rule->name);
+    if (is_thorough(repo, *rule)) names.emplace_back(rule->name);
   }
   Suppressions suppressions(repo, policy);
   Findings findings;
   add_unsuppressed(rules::run(repo, running), suppressions, findings);
-  Findings unused = wants_unused ? suppressions.unused(names, findings) : Findings();
+  Findings unused = wants_unused ? suppressions.unused(names, running.size() + 1 == rules::all().size(), findings) : Findings();
   if (Settings settings = repo.settings();
       !std::exchange(settings.follow_outlines, true) && needs_outlines(policy, unused)) {
     return review(Analysis(repo.tree(), std::move(settings), repo.as_of()), policy, chosen);

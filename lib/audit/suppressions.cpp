@@ -130,7 +130,7 @@ std::optional<Finding> Suppressions::apply(Finding finding) {
   });
 }
 
-Findings Suppressions::unused(const Strings& rules_run, const Findings& shown) {
+Findings Suppressions::unused(const Strings& rules_run, bool all_chosen, const Findings& shown) {
   for (const std::string_view name : files_that_jobs_follow(repo_)) {
     if (const SourceFile* file = repo_.tree().read(name)) comments_in(*file);
   }
@@ -151,7 +151,7 @@ Findings Suppressions::unused(const Strings& rules_run, const Findings& shown) {
   for (const Entry& entry : entries_) {
     const Strings& rules = entry.ignore->rules;
     const bool had_its_chance =
-        rules.empty() ? rules_run.size() + 1 == rules::all().size() : std::ranges::all_of(rules, ran);
+        rules.empty() ? all_chosen : std::ranges::all_of(rules, ran);
     if (!entry.used && had_its_chance && all_seen) findings.push_back(describe_idle_ignore(*entry.ignore));
   }
   for (Finding& finding : findings) finding.rule = rules::unused_suppression.name;

@@ -16,7 +16,7 @@ class Suppressions {
   /// What is left of a finding.
   std::optional<Finding> apply(Finding finding);
   /// Reports those that have hidden nothing although their rules ran. `shown` is what `apply` has left.
-  Findings unused(const Strings& rules_run, const Findings& shown);
+  Findings unused(const Strings& rules_run, bool all_chosen, const Findings& shown);
 
  private:
   struct Names {

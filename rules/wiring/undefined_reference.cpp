@@ -9,6 +9,7 @@
 #include "rules/wiring/matrix_reads.h"
 #include "rules/wiring/references.h"
 #include "rules/wiring/undelivered.h"
+#include "rules/triggers/activity_types.h"
 
 namespace willrun::rules {
 namespace {
@@ -82,6 +83,7 @@ void check_references(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     report_undefined_names(names_missing_from(repo.model(), workflow), out);
     report_action_mismatches(repo, workflow, out);
+ report_unknown_activities(workflow, out);
     if (!repo.graph().runnable(workflow)) continue;
     report_missing_artifacts(repo.graph(), workflow, out);
     report_unpassed_secrets(repo.graph(), workflow, out);
@@ -101,7 +103,7 @@ const Rule undefined_reference{
     .what =
         "A warning for an expression that reads a job which is not among the direct `needs`, a step id that no step "
         "has, an input that is not declared, or an output that a job, a local workflow, a local composite action or "
-        "a change filter does not have; and for a `workflow_run` entry that names no workflow. It is a note when "
+        "a change filter does not have; for an activity type that its event lacks; and for a `workflow_run` entry that names no workflow. It is a note when "
         "every use is in a `name:`, or is an operand of `||`, where another value may stand in.\n\n"
         "Also a warning for a matrix key that no row has, when it is a near miss, the whole value of an input or "
         "`runs-on`, or keeps a step from running; for a download of an artifact that no earlier job uploads; for an "
