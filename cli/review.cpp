@@ -125,6 +125,23 @@ class BaseState {
   std::optional<Snapshot> snapshot_;
 };
 
+/// The files and folders that the changed lines of workflows name outright.
+Strings paths_spelled_out(const Tree& tree, const Change& change) {
+  Strings paths;
+  for (const ChangedFile& file : change) {
+    const SourceFile* source = file.lines && is_workflow_path(file.path) ? tree.read(file.path) : nullptr;
+    if (!source) continue;
+    for (const ChangedLine& line : *file.lines) {
+      if (line.only_precedes_removal || line.number < 1 || line.number > source->line_count()) continue;
+      for (const std::string_view word : split_words(source->line_text(line.number), " \t\r,'\"[]()")) {
+        paths.emplace_back(without_suffix(without_suffix(word, "/**"), "/"));
+      }
+    }
+  }
+  sort_unique(paths);
+  return paths;
+}
+
 void add_shifts(const Analysis& repo, BaseState& base, const Event& event, Review& review, Session& session) {
   if (!event.change) return;
   const std::vector<const Workflow*> edited = workflows_with_edited_gates(repo, *event.change);
@@ -134,11 +151,20 @@ void add_shifts(const Analysis& repo, BaseState& base, const Event& event, Revie
   if (changes_workflows(event)) review.shifts = find_job_shifts(base.analysis(), repo, event, file_shifts);
   // That a filter follows a new or moved file is no news to whoever made it so.
   const Tree& earlier = base.analysis().tree();
+  const Strings spelled = paths_spelled_out(repo.tree(), *event.change);
+  const auto is_plain = [&](std::string_view gained) {
+    for (gained = without_suffix(gained, "/"); !gained.empty(); gained = path::parent(gained)) {
+      if (std::ranges::binary_search(spelled, gained)) return true;
+    }
+    return false;
+  };
   for (FileShift& shift : file_shifts) {
     std::erase_if(shift.gained, [&](const std::string& path) {
       return path.ends_with('/') ? earlier.with_prefix(path).empty() : !earlier.find(path);
     });
-    if (!shift.gained.empty() || !shift.lost.empty()) review.file_shifts.push_back(std::move(shift));
+    // Nor is a gain that one can read off the diff.
+    if (!shift.lost.empty() || !std::ranges::all_of(shift.gained, is_plain))
+      review.file_shifts.push_back(std::move(shift));
   }
 }
 

@@ -101,4 +101,11 @@ std::vector<bool> jobs_that_may_run(const CiModel& model, const Workflow& workfl
   return may_run;
 }
 
+Event opened_with(Event pull_request, const Strings& labels) {
+  pull_request.action = "opened";
+  append(pull_request.labels, labels);
+  pull_request.assumptions.merge(ordinary_pull_request().assumptions);
+  return pull_request;
+}
+
 }  // namespace willrun

@@ -23,4 +23,7 @@ std::vector<Event> general_events(const CiModel& model, const Workflow& workflow
 /// elsewhere, so it gets any event and input.
 std::vector<bool> jobs_that_may_run(const CiModel& model, const Workflow& workflow);
 
+/// Adding a label and pushing again brings about both `labeled` and `synchronize`, as opening with it does.
+Event opened_with(Event pull_request, const Strings& labels);
+
 }  // namespace willrun

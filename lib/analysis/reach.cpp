@@ -282,12 +282,7 @@ Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef
   }
   std::ranges::sort(candidates);
   const auto best_verdict = [&](const Strings& labels) {
-    Event event = pull_request;
-    // Adding a label and pushing again brings about both `labeled` and `synchronize`, as opening with it does.
-    event.action = "opened";
-    append(event.labels, labels);
-    event.assumptions.merge(ordinary_pull_request().assumptions);
-    Simulation simulation(model_, std::move(event));
+    Simulation simulation(model_, opened_with(pull_request, labels));
     Verdict best = Verdict::no;
     for (const JobRef job : jobs) best = either(best, simulation.verdict(job));
     return best;
@@ -299,8 +294,13 @@ Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef
   Strings enough;
   std::ranges::copy_if(candidates, std::back_inserter(enough),
                        [&](const std::string& label) { return start_one({label}); });
-  if (enough.size() > 1)
-    return {*std::ranges::min_element(enough, {}, [&](auto& label) { return jobs_started_by(label); })};
+  // The label that starts most of these jobs, and with them the fewest others.
+  const auto rank = [&](const std::string& label) {
+    Simulation simulation(model_, opened_with(pull_request, {label}));
+    const auto stays_idle = [&](JobRef job) { return simulation.verdict(job) == Verdict::no; };
+    return std::pair(std::ranges::count_if(jobs, stays_idle), jobs_started_by(label));
+  };
+  if (enough.size() > 1) return {std::ranges::min(enough, {}, rank)};
   if (!enough.empty()) return enough;
   constexpr std::size_t most_paired = 12;
   candidates.resize(std::min(candidates.size(), most_paired));

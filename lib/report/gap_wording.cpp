@@ -11,13 +11,28 @@ namespace {
 
 constexpr std::size_t most_named = 3;
 
-/// Jobs that no pull request can start are named only when there is no other.
+/// Those that the remedy is for. Jobs that no pull request can start are named only when there is no other.
 Strings idle_job_names(const ChangeGap& gap) {
   Strings names;
   for (const GapJob& job : *gap.jobs) {
-    if (job.for_pull_requests == gap.jobs->front().for_pull_requests) names.push_back(job_name(job.workflow, job.id));
+    const bool is_meant =
+        gap.labels.empty() ? job.for_pull_requests == gap.jobs->front().for_pull_requests : job.labels == gap.labels;
+    if (is_meant) names.push_back(job_name(job.workflow, job.id));
   }
   return names;
+}
+
+/// For the jobs that the gap's labels do not start.
+std::string further_labels(const ChangeGap& gap, Quote quote) {
+  std::string text;
+  for (const auto& jobs : grouped(*gap.jobs, [](const GapJob& job) { return job.labels; })) {
+    const Strings& labels = jobs.front()->labels;
+    if (labels.empty() || labels == gap.labels) continue;
+    Strings names;
+    for (const GapJob* job : jobs) names.push_back(job_name(job->workflow, job->id));
+    text += fmt::format("; for {} too, {}", quote(names, most_named), quote(labels, labels.size()));
+  }
+  return text;
 }
 
 std::string changed_part(const GapGroup& group, Quote quote) {
@@ -70,8 +85,9 @@ std::string remedy_clause(const GapGroup& group, bool fork, Quote quote) {
   const ChangeGap& gap = *group.front();
   const GapJob& job = gap.jobs->front();
   if (!gap.labels.empty()) {
-    return fmt::format("{} the {} {}", fork ? "ask a maintainer to add" : "add",
-                       gap.labels.size() == 1 ? "label" : "labels", quote(gap.labels, gap.labels.size()));
+    return fmt::format("{} the {} {}{}", fork ? "ask a maintainer to add" : "add",
+                       gap.labels.size() == 1 ? "label" : "labels", quote(gap.labels, gap.labels.size()),
+                       further_labels(gap, quote));
   }
   if (job.filter && job.for_pull_requests) {
     return fmt::format("add {} to the filter at {}", group.size() == 1 ? "the file" : "the files",

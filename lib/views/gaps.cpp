@@ -75,7 +75,10 @@ class GapFinder {
  private:
   struct Remedy {
     Strings labels;
-    std::optional<bool> is_sure;
+    /// Whether they start one of the jobs whatever else holds.
+    bool is_sure = false;
+    /// For each job in turn.
+    std::vector<Strings> by_job;
   };
 
   bool may_start(const JobReach& job) { return coverage_.starts(job) != Verdict::no; }
@@ -117,16 +120,6 @@ class GapFinder {
     plan.hints.back().is_news = !plan.hints.back().labels.empty();
   }
 
-  /// That a job watches a file says little, so it is worth a label only if that settles the matter.
-  bool surely_start(const Strings& labels, const std::vector<JobRef>& jobs) const {
-    if (labels.empty()) return false;
-    Event event = simulation_.event();
-    append(event.labels, labels);
-    event.assumptions.merge(ordinary_pull_request().assumptions);
-    Simulation labelled(repo_.model(), std::move(event));
-    return std::ranges::any_of(jobs, [&](JobRef job) { return labelled.verdict(job) == Verdict::yes; });
-  }
-
   void add_watchers(const std::string& file, Plan& plan) {
     std::vector<GapJob> idle;
     std::vector<JobRef> jobs;
@@ -139,12 +132,12 @@ class GapFinder {
       jobs.push_back(job->job);
     }
     if (idle.empty()) return;
-    Remedy& remedy = remedy_for(jobs);
-    if (!remedy.is_sure) remedy.is_sure = surely_start(remedy.labels, jobs);
+    const Remedy& remedy = remedy_for(jobs, idle);
+    // That a job watches a file says little, so it is worth a label only if that settles the matter.
     plan.hints.push_back({.file = file,
                           .jobs = std::make_shared<const std::vector<GapJob>>(std::move(idle)),
                           .labels = remedy.labels,
-                          .is_news = *remedy.is_sure});
+                          .is_news = remedy.is_sure});
   }
 
   const std::vector<std::pair<std::string_view, JobUse>>& tested_components() {
@@ -177,17 +170,43 @@ class GapFinder {
           job.skips_step = true;
         }
       }
-      known->second = {.jobs = std::make_shared<const std::vector<GapJob>>(std::move(idle)),
-                       .labels = remedy_for(jobs).labels};
+      const Strings& labels = remedy_for(jobs, idle).labels;
+      known->second = {.jobs = std::make_shared<const std::vector<GapJob>>(std::move(idle)), .labels = labels};
     }
     return {file, known->second.jobs, known->second.labels};
   }
 
-  Remedy& remedy_for(const std::vector<JobRef>& jobs) {
+  Remedy find_remedy(const std::vector<JobRef>& jobs) {
+    constexpr int most_rounds = 3;
+    Remedy remedy{.by_job = std::vector<Strings>(jobs.size())};
+    std::vector<JobRef> waiting = jobs;
+    for (int round = 0; round < most_rounds; ++round) {
+      const Strings labels = repo_.reach().labels_to_start(simulation_.event(), waiting);
+      if (labels.empty()) break;
+      if (round == 0) remedy.labels = labels;
+      Simulation labelled(repo_.model(), opened_with(simulation_.event(), labels));
+      waiting.clear();
+      for (std::size_t index = 0; index < jobs.size(); ++index) {
+        if (!remedy.by_job[index].empty()) continue;
+        const Verdict verdict = labelled.verdict(jobs[index]);
+        remedy.is_sure = remedy.is_sure || (round == 0 && verdict == Verdict::yes);
+        if (verdict == Verdict::no) {
+          waiting.push_back(jobs[index]);
+        } else {
+          remedy.by_job[index] = labels;
+        }
+      }
+    }
+    return remedy;
+  }
+
+  /// Also gives each of `idle`, which describe the jobs, its own labels.
+  const Remedy& remedy_for(const std::vector<JobRef>& jobs, std::vector<GapJob>& idle) {
     std::vector<const Job*> key(jobs.size());
     std::ranges::transform(jobs, key.begin(), &JobRef::job);
     const auto [remedy, is_new] = remedies_.try_emplace(std::move(key));
-    if (is_new) remedy->second.labels = repo_.reach().labels_to_start(simulation_.event(), jobs);
+    if (is_new) remedy->second = find_remedy(jobs);
+    for (std::size_t index = 0; index < idle.size(); ++index) idle[index].labels = remedy->second.by_job[index];
     return remedy->second;
   }
 

@@ -25,6 +25,8 @@ struct GapJob {
   Span filter;
   /// Whether it starts, and only the step that uses the file does not.
   bool skips_step = false;
+  /// Those that start it: the gap's, or others where those do not.
+  Strings labels;
 };
 
 /// A changed file that an idle job runs, tests or installs, and that the started jobs do not cover.

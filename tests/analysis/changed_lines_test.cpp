@@ -98,4 +98,21 @@ TEST_CASE_METHOD(EditedProject, "the comment is silent on what no pull request c
   CHECK(comment().empty());
 }
 
+TEST_CASE_METHOD(ScratchRepository, "each idle job is named with the label that starts it", "[lines]") {
+  const auto behind = [](std::string_view id, const std::string& labels) {
+    Strings tests;
+    for (const auto label : split_words(labels)) {
+      tests.push_back("contains(github.event.pull_request.labels.*.name, '" + std::string(label) + "')");
+    }
+    return job_running(id, "bash ci/slow.sh", "if: " + join(tests, " || "));
+  };
+  write("ci/slow.sh", "make slow\n");
+  write(".github/workflows/ci.yml", "on:\n  pull_request:\n    types: [opened, synchronize, labeled]\njobs:\n" +
+                                        behind("arm", "arm both") + behind("gpu", "both") + behind("npu", "npu"));
+  commit();
+  CHECK_THAT(run_willrun(path(), {"comment", "--changed", "ci/slow.sh"}).output,
+             Catch::Contains("- `ci.yml:arm` and `ci.yml:gpu` run `ci/slow.sh`, but will not start. "
+                             "**Add the label `both`; for `ci.yml:npu` too, `npu`.**"));
+}
+
 }  // namespace willrun

@@ -66,6 +66,15 @@ TEST_CASE("A filter that takes the same files in other words shifts nothing", "[
   CHECK(project.comment().empty());
 }
 
+TEST_CASE("A gain that the diff spells out is left out of the comment", "[shifts]") {
+  const ShiftingProject project(filtered_on("'lib/ui/**'"));
+  project.propose(shifting_file, filtered_on("'lib/ui/**', 'app/**'"));
+  CHECK(project.shifts() == Strings{"unit +app/", "lint +app/"});
+  CHECK(project.comment().empty());
+  project.propose(shifting_file, filtered_on("'lib/ui/**', 'app/**', '**.h'"));
+  CHECK_THAT(project.comment(), Catch::Contains("now also start on a pull request that changes `lib/net/b.h`"));
+}
+
 TEST_CASE("A filter on pushes is told as such", "[shifts]") {
   const ShiftingProject project(filtered_on("'lib/**', 'app/**'", "push"));
   project.propose(shifting_file, filtered_on("'app/**'", "push"));
