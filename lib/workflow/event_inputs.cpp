@@ -69,7 +69,7 @@ class InputChecker {
           Severity::note);
     }
     const yaml::Node& fallback = input.value["default"];
-    if (fallback.text().empty() || seen.contains(fallback.text())) return;
+    if (fallback.text().empty() || is_computed(fallback) || seen.contains(fallback.text())) return;
     const std::string guess = did_you_mean(fallback.text(), Strings(seen.begin(), seen.end()));
     add(fallback.span, fmt::format("the default of `{}` is not among its `options`", name),
         guess.empty() ? "add it to them, or choose one of them" : guess, Severity::warning);

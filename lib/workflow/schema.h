@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 #include "expr/syntax.h"
 
-/// The keys that depend on the kind of job or event, and the names that expressions may use at each place. shapes.h
-/// has the rest of the schema, and names the source.
+/// The keys that depend on the kind of job, and the names that expressions may use at each place. events.cpp and
+/// shapes.h have the rest of the schema, and names the source.
 namespace willrun::schema {
 
 constexpr std::string_view calling_job_keys = "uses with secrets";
@@ -17,30 +16,6 @@ constexpr std::string_view input_keys = "description type required default optio
 constexpr std::string_view secret_keys = "description required";
 constexpr std::string_view output_keys = "description value";
 constexpr std::string_view schedule_keys = "cron timezone";
-
-constexpr std::string_view events =
-    "branch_protection_rule check_run check_suite create delete deployment deployment_status discussion "
-    "discussion_comment fork gollum image_version issue_comment issues label merge_group milestone page_build project "
-    "project_card project_column public pull_request pull_request_comment pull_request_review "
-    "pull_request_review_comment pull_request_target push registry_package release repository_dispatch schedule status "
-    "watch workflow_call workflow_dispatch workflow_run";
-
-struct EventKeys {
-  std::string_view event;
-  std::string_view keys;
-};
-
-/// Any other event takes only `types`.
-inline constexpr std::array event_keys{
-    EventKeys{"push", "branches branches-ignore tags tags-ignore paths paths-ignore"},
-    EventKeys{"pull_request", "types branches branches-ignore paths paths-ignore"},
-    EventKeys{"pull_request_target", "types branches branches-ignore paths paths-ignore"},
-    EventKeys{"merge_group", "types branches branches-ignore"},
-    EventKeys{"workflow_run", "types workflows branches branches-ignore"},
-    EventKeys{"workflow_dispatch", "inputs"},
-    EventKeys{"workflow_call", "inputs outputs secrets"},
-    EventKeys{"image_version", "types names versions"},
-};
 
 using expr::Vocabulary;
 

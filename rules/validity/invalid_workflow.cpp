@@ -31,12 +31,14 @@ const Rule invalid_workflow{
     .summary = "GitHub would refuse the file, or it is past a stated limit",
     .what =
         "An error for broken YAML, a value of the wrong shape or type, a missing, duplicate or merge key, a cycle or "
-        "unknown job in `needs`, a malformed expression or pattern, a context used where it is not available, a "
+        "unknown job in `needs`, a malformed expression, pattern or schedule, a context used where it is not "
+        "available, a "
         "missing, undeclared or mistyped input of a local reusable workflow, and a permission that such a workflow "
         "asks for and the `permissions` of its caller leave out. A key that willrun does not know is only a warning, "
         "because GitHub may have added it.\n\n"
         "A warning for what GitHub reads but cannot run as meant: a shell that the runner lacks, a job without steps, "
-        "half of `credentials`, a `=` in a variable's name, or a value that a matrix has twice. A note for what does "
+        "half of `credentials`, a `=` in a variable's name, a value that a matrix has twice, an unknown time zone, or "
+        "an input whose default does not fit its type or options. A note for what does "
         "nothing: an empty list or mapping, an `exclude` that matches no row, a repeated `needs`, or an unused anchor.",
     .why =
         "GitHub starts no job from a file that it refuses, nor from the workflows that call it, and a pull request "

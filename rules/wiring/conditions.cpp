@@ -9,7 +9,7 @@
 #include "base/wording.h"
 #include "rules/wiring/references.h"
 #include "simulate/run.h"
-#include "workflow/schema.h"
+#include "workflow/events.h"
 
 namespace willrun {
 namespace {
@@ -231,7 +231,7 @@ class ConditionChecker {
     }
     // GitHub adds events, and starts some runs of its own with others, so only a near miss is certainly a slip.
     if (reference.key == "github.event_name") {
-      auto unlisted = outside("event", schema::events);
+      auto unlisted = outside("event", event_names());
       return unlisted && unlisted->help.ends_with('?') ? unlisted : std::nullopt;
     }
     const Strings& path = reference.path;

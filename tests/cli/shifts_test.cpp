@@ -67,11 +67,11 @@ TEST_CASE("A filter that takes the same files in other words shifts nothing", "[
 }
 
 TEST_CASE("A gain that the diff spells out is left out of the comment", "[shifts]") {
-  const ShiftingProject project(filtered_on("'lib/ui/**'"));
-  project.propose(shifting_file, filtered_on("'lib/ui/**', 'app/**'"));
+  const ShiftingProject project(filtered_on("'.github/**', 'lib/ui/**'"));
+  project.propose(shifting_file, filtered_on("'.github/**', 'lib/ui/**', 'app/**'"));
   CHECK(project.shifts() == Strings{"unit +app/", "lint +app/"});
   CHECK(project.comment().empty());
-  project.propose(shifting_file, filtered_on("'lib/ui/**', 'app/**', '**.h'"));
+  project.propose(shifting_file, filtered_on("'.github/**', 'lib/ui/**', 'app/**', '**.h'"));
   CHECK_THAT(project.comment(), Catch::Contains("now also start on a pull request that changes `lib/net/b.h`"));
 }
 

@@ -61,6 +61,10 @@ TEST_CASE("a schedule is refused only outside the ranges of its fields", "[event
   CHECK(event_complaints("[push, schedule]") == "warning schedule");
 }
 
+TEST_CASE("an empty filter or entry is a note", "[events]") {
+  CHECK(event_complaints("{push: {paths: [], tags: ['', v1]}}") == "note ''; note paths");
+}
+
 TEST_CASE("a time zone must be in the IANA database", "[events]") {
   const auto in_zone = [](const char* zone) {
     return event_complaints(fmt::format("{{schedule: [{{cron: '0 4 * * *', timezone: {}}}]}}", zone));
@@ -77,6 +81,7 @@ TEST_CASE("the inputs of a call are read strictly, and those of a dispatch are n
   CHECK(input_complaints("dispatch", "required: yes") == "warning yes");
   CHECK(input_complaints("dispatch", "required: 'true', type: boolean, default: 'false'").empty());
   CHECK(input_complaints("call", "type: string, default: [a]") == "error [a]");
+  CHECK(input_complaints("call", "type: boolean, default: 'no'") == "warning 'no'");
   CHECK(input_complaints("call", "type: number, default: ten") == "warning ten");
   CHECK(input_complaints("call", "type: number, default: '${{ 10 }}'").empty());
   CHECK(input_complaints("call", "type: number, default: 10, required: true") == "note 10");

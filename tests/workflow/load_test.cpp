@@ -54,7 +54,7 @@ Lines matrix_labels(std::string_view matrix) {
 TEST_CASE("a workflow is read into typed parts", "[workflow]") {
   const SourceFile file("w.yml", R"(name: Build
 on:
-  push: {branches: main, paths-ignore: ['docs/**', '!docs/api/**'], tags: []}
+  push: {branches: main, paths-ignore: ['docs/**', '!docs/api/**'], tags: }
   schedule: [{cron: '0 4 * * 1', timezone: Europe/Oslo}]
   workflow_call:
     inputs: {level: {type: number, required: true, default: 3}}
@@ -73,7 +73,8 @@ jobs:
   ship: {needs: build, uses: ./.github/workflows/ship.yml, secrets: inherit}
 )");
   const Workflow workflow = load_workflow(file);
-  CHECK(workflow.problems.empty());
+  REQUIRE(workflow.problems.size() == 1);
+  CHECK(contains(workflow.problems[0].message, "the default of `level` is never used"));
   CHECK(workflow.name == "Build");
   const Trigger& push = *workflow.trigger("push");
   CHECK(push.branches->patterns.at(0).text == "main");
@@ -153,9 +154,9 @@ TEST_CASE("an expression may use only the contexts of its place", "[workflow]") 
 
 TEST_CASE("odd but accepted workflows get no complaint", "[workflow]") {
   for (const std::string& text : {
-           workflow_on("{push: {paths: [], branches: ['a b~^:']}, pull_request: }"),
+           workflow_on("{push: {branches: ['a b~^:']}, pull_request: }"),
            workflow_on("{workflow_dispatch: {inputs: {x: {type: choice, options: [a], default: '${{ b }}'}}}}"),
-           workflow_on("{workflow_call: {inputs: {x: {type: boolean, default: 'no'}}}}"),
+
            workflow_on("{workflow_run: {workflows: [C++]}}"),
            workflow_with_job("if: True"),
            workflow_with_job("snapshot: image\nconcurrency: {group: g, queue: max}\ncache-mode: read"),

@@ -16,3 +16,4 @@ jobs:
         password: not-a-real-one
     steps:
       - run: echo "::set-output name=done::yes"
+      - run: echo "Labels are ${{ github }}"
