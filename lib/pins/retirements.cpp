@@ -4,6 +4,9 @@
 
 #include <limits>
 
+#include "base/path.h"
+#include "pins/public_action_table.h"
+#include "pins/public_actions.h"
 #include "pins/retirement_tables.h"
 
 namespace willrun::pins {
@@ -12,6 +15,7 @@ namespace {
 using Urgency = Retirement::Urgency;
 
 constexpr int days_of_notice = 90;
+constexpr long long newest_retired_node = 20;
 
 /// Whether a day of the tables is at most `days_ahead` away.
 bool has_come(std::string_view day, Date as_of, int days_ahead = 0) {
@@ -41,10 +45,33 @@ std::optional<Retirement> runner_retirement(std::string_view label, Date as_of) 
 
 /// Node 20 is merely old; what was built for an earlier one has gone without support for years.
 std::optional<Retirement> node_retirement(long long node, Date as_of) {
-  if (node > 20 || !has_come(node == 20 ? tables::node24_forced : tables::node16_ended, as_of)) return std::nullopt;
+  if (node > newest_retired_node || !has_come(node == 20 ? tables::node24_forced : tables::node16_ended, as_of))
+    return std::nullopt;
   return Retirement{
       node == 20 ? Urgency::old : Urgency::unsupported,
       fmt::format("is built for Node {}, which GitHub's runners have retired", node == 20 ? "20" : "16 or earlier")};
+}
+
+/// The major version of the Node in a `runs.using`; nothing for a composite or Docker action.
+std::optional<long long> node_in(std::string_view runtime) { return parse_integer(without_prefix(runtime, "node")); }
+
+/// A repository with several actions releases them together, so that the first stands for all.
+std::string_view first_action_in(const std::string& repository) {
+  const auto* row = std::ranges::find_if(tables::public_actions, [&](const tables::PublicActionRow& each) {
+    return path::is_within(each.name, repository);
+  });
+  return row == std::end(tables::public_actions) ? std::string_view() : row->name;
+}
+
+/// The first major from which on none is built for a retired Node, or else the newest; 0 for an unlisted action.
+long long successor_of(std::string_view action) {
+  const std::vector<PublicAction> majors = public_action_majors(action);
+  if (majors.empty()) return 0;
+  auto first = majors.end() - 1;
+  while (first != majors.begin() &&
+         node_in((first - 1)->runtime).value_or(newest_retired_node + 1) > newest_retired_node)
+    --first;
+  return first->major_version;
 }
 
 std::optional<Retirement> action_retirement(const Pin& pin, Date as_of) {
@@ -53,31 +80,33 @@ std::optional<Retirement> action_retirement(const Pin& pin, Date as_of) {
     return Retirement{Urgency::old, "is archived and gets no more fixes", fmt::format("use {} instead", row.instead),
                       std::string(tables::archived_source)};
   }
-  const auto* action = std::ranges::find(tables::node_actions, pin.name, &tables::NodeAction::name);
   auto version = Version::parse(pin.version, Scheme::semver);
   // A tag such as `v3-node20` is a backport for GitHub Enterprise Server.
   if (!version || version->is_prerelease()) return std::nullopt;
-  const bool on_node = action != tables::node_actions.end();
-  const auto advice = [&](int major) { return fmt::format("move to `{}@v{}` or later", pin.name, major); };
+  const std::string_view action = first_action_in(pin.name);
+  const auto declared = public_action(action, *version);
+  const long long successor = successor_of(action);
+  const auto advice = [&](long long major) { return fmt::format("move to `{}@v{}` or later", pin.name, major); };
   if (pin.series) version->release.push_back(std::numeric_limits<long long>::max());
   for (const tables::Shutdown& row : tables::shutdowns) {
     if (row.name == pin.name && has_come(row.day, as_of, days_of_notice) &&
         admits(row.versions, *version, Scheme::semver) == Verdict::yes)
       return Retirement{Urgency::shut_down, shutdown_phrase(row.day, as_of),
-                        advice(on_node ? action->first_on_node24 : row.successor), std::string(row.source)};
+                        advice(row.successor > 0 ? row.successor : successor), std::string(row.source)};
   }
-  const long long major = version->part(0);
-  if (!on_node || major < action->first_on_node || major >= action->first_on_node24) return std::nullopt;
-  auto retirement = node_retirement(major < action->first_on_node20 ? 16 : 20, as_of);
+  const auto node = declared ? node_in(declared->runtime) : std::nullopt;
+  // The newest major may have moved on since the table was made.
+  if (!node || declared->major_version >= successor) return std::nullopt;
+  auto retirement = node_retirement(*node, as_of);
   if (retirement) {
-    retirement->advice = advice(action->first_on_node24);
+    retirement->advice = advice(successor);
     retirement->source = "`runs.using` in its action.yml";
   }
   return retirement;
 }
 
 std::optional<Retirement> runtime_retirement(const Pin& pin, Date as_of) {
-  const auto version = Version::parse(pin.version);
+  const auto version = Version::parse(before(pin.version, '-'));
   if (!version) return std::nullopt;
   if (pin.name == action_runtime) {
     auto retirement = node_retirement(version->part(0), as_of);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/wording.h"
 #include "pins/copies.h"
+#include "rules/pins/pin_checks.h"
 #include "rules/registry.h"
 
 namespace willrun::rules {
@@ -33,10 +34,10 @@ bool is_of_another_project(const Pin& pin, const Range& range) {
 }
 
 /// What the root's manifest publishes holds for the whole repository; any other range, for the jobs that install it.
-/// A job may well set up another runtime for its own tools.
+/// Runtimes are left to `check_toolchains`.
 bool governs(const Range& range, const Pin& pin) {
-  if (range.kind != ecosystem_of(pin) || !pin.reached) return false;
-  return (range.published && range.kind != Kind::runtime && !contains(range.span.path(), '/')) ||
+  if (range.kind != ecosystem_of(pin) || range.kind == Kind::runtime || !pin.reached) return false;
+  return (range.published && !contains(range.span.path(), '/')) ||
          (installs(pin, range) && !is_of_another_project(pin, range));
 }
 
@@ -67,7 +68,7 @@ Finding conflict(const pins::Documents& documents, const Pin& at, const PinList&
   for (const Range* range : ranges)
     finding.evidence.push_back({range->span, fmt::format("declares `{}`", range->text)});
   append(finding.evidence, pins::evidence_of(copies));
-  if (at.kind != Kind::action && at.kind != Kind::runtime) append(finding.evidence, documents.copies(copies, ranges));
+  if (at.kind != Kind::action) append(finding.evidence, documents.copies(copies, ranges));
   return finding;
 }
 
@@ -87,7 +88,7 @@ std::optional<Finding> range_conflict(const pins::Documents& documents, const Pi
   if (outside.empty()) return std::nullopt;
   const Pin& first = *outside.front();
   const Range& range = *std::ranges::max(violated_ranges(first, ranges), {}, &Range::published);
-  Finding finding = conflict(documents, first, first.kind == Kind::runtime ? outside : copies, violated);
+  Finding finding = conflict(documents, first, copies, violated);
   std::erase_if(outside, [&](const Pin* pin) { return within(*pin, range) != Verdict::no; });
   if (range.published && range.kind == Kind::python && !some_inside) finding.severity = Severity::warning;
   finding.message = fmt::format("CI installs `{}` {}, outside the range `{}` that {} declares", first.name,
@@ -123,9 +124,14 @@ std::optional<Finding> copy_conflict(const pins::Documents& documents, PinList c
 }
 
 void check_conflicts(const Analysis& repo, Findings& out) {
+  Findings of_hooks;
+  check_hook_versions(repo, of_hooks);
+  append(out, of_hooks);
+  check_toolchains(repo, out);
   const pins::Inventory& inventory = repo.pins();
   const pins::Documents documents(repo.tree());
   for (const std::span<const Pin> named : pins::by_name(inventory)) {
+    if (std::ranges::count(of_hooks, named.front().name, &Finding::identity) > 0) continue;
     const auto ranges = std::ranges::equal_range(inventory.ranges, named.front().name, {}, &Range::name);
     std::map<Kind, PinList> ecosystems;
     for (const Pin& pin : named) {
@@ -149,10 +155,15 @@ const Rule pin_conflict{
         "outside the range that pyproject.toml publishes. A note when only some do, when the range is in a "
         "requirements file, package.json or a group for developers, and when copies of a version merely differ. One "
         "finding lists every copy of a name, with those in nearby documents. The versions of a matrix, and those "
-        "behind environment markers, differ on purpose and are no conflict.",
+        "behind environment markers, differ on purpose and are no conflict. "
+        "A warning, too, when a job or one row of its matrix builds or installs a project with a Go, Python, Node or "
+        "Rust that the project's `go` line, `requires-python`, `engines` or `rust-version` rules out. That is a note "
+        "where Go downloads a newer toolchain, or the job is ready for the failure. And a warning when CI runs another "
+        "version of a linter than .pre-commit-config.yaml names.",
     .why =
         "When CI's version is outside the range, users cannot install what was tested. A version that is written by "
-        "hand in several places gets updated in some of them.",
+        "hand in several places gets updated in some of them. A toolchain outside the manifest's range fails the job, "
+        "often a release job that seldom runs.",
     .fix =
         "Change the range or the pin. Keep a version that several jobs need in one file, such as a constraints file, "
         "and read it from there.",

@@ -3,6 +3,7 @@
 #include "base/lists.h"
 #include "pins/copies.h"
 #include "pins/retirements.h"
+#include "rules/pins/pin_checks.h"
 #include "rules/registry.h"
 
 namespace willrun::rules {
@@ -109,20 +110,23 @@ void check_staleness(const Analysis& repo, Findings& out) {
     check_nightlies(repo, documents, named, out);
     check_retirements(repo, named, out);
   }
+  check_ended_images(repo, out);
 }
 
 }  // namespace
 
 const Rule stale_pin{
     .name = "stale-pin",
-    .summary = "An old nightly, or a retired runner, action or runtime",
+    .summary = "An old nightly, or a retired runner, action, runtime or image",
     .what =
         "A warning for a dated nightly build that a job installs or downloads and that is more than 60 days old, for "
         "a hosted runner or an action from 90 days before it is shut down, and for an action that is built for Node "
         "12 or 16, unless its workflow is only started by hand. What is merely old is a note: an earlier deprecation, "
         "an archived action, an action on Node 20, a "
         "Python or Node past its end of life, a nightly in a registry that keeps them, and any pin that no job was "
-        "found to use. One finding lists every place for a name. Ages are measured from `--as-of`.",
+        "found to use. An image of an ended Debian, Ubuntu or CentOS is a warning when a job or its Dockerfile then "
+        "installs packages from mirrors that no longer have them, nothing once the sources point at the archive, and "
+        "otherwise a note. One finding lists every place for a name. Ages are measured from `--as-of`.",
     .why =
         "These break with no change on your side. A nightly index drops old builds, a job that asks for a retired "
         "runner never starts, and an old action is forced onto a Node that it was not tested with. A release that is "

@@ -30,6 +30,10 @@ TEST_CASE("actions retire with the service or the Node that they need", "[tools]
   CHECK(urgency("github/codeql-action", "v2") == Retirement::Urgency::unsupported);
   CHECK(urgency("github/codeql-action", "v3") == Retirement::Urgency::old);
   CHECK_FALSE(urgency("github/codeql-action", "v4"));
+  CHECK(urgency("softprops/action-gh-release", "v1") == Retirement::Urgency::unsupported);
+  CHECK_FALSE(urgency("codecov/codecov-action", "v5"));
+  CHECK_FALSE(urgency("actions/checkout", "v1"));
+  CHECK(urgency("tibdex/github-app-token", "v2") == Retirement::Urgency::old);
 }
 
 }  // namespace willrun::pins

@@ -78,7 +78,7 @@ TEST_CASE("commands name what they pin", "[pins]") {
       {"conda create -n env python=3.11 conda-forge::cmake==3.27.1=h1", "python 3.11, cmake 3.27.1"},
       {"npm install -g @scope/tool@4.1.0 other@latest", "@scope/tool 4.1.0"},
       {"cargo install --locked cargo-deny --version 0.14.2", "cargo-deny 0.14.2"},
-      {"docker pull docker.io/library/postgres:16.1-alpine", "postgres 16.1"},
+      {"docker pull docker.io/library/postgres:16.1-alpine", "postgres 16.1-alpine"},
       {"docker pull localhost:5000/app", ""},
       {"curl -O https://example.com/kit/4.2/kit_sdk_ubuntu22_4.2.0.dev20260101_x86_64.tgz", "kit 4.2.0.dev20260101"},
       {"wget https://example.com/acme/zap/archive/refs/tags/v1.4.tar.gz", "zap 1.4"},

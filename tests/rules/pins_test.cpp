@@ -103,7 +103,7 @@ TEST_CASE("stale-pin warns from 90 days before a shutdown", "[pins]") {
   const auto count_on = [&](std::string_view day) {
     Findings found;
     rules::stale_pin.check(Analysis(tree, {}, *Date::parse(day)), found);
-    return found.size();
+    return std::ranges::count(found, Severity::warning, &Finding::severity);
   };
   CHECK(count_on("2026-08-03") == 0);
   CHECK(count_on("2026-08-04") == 1);
