@@ -48,7 +48,10 @@ std::optional<Pin> image_pin(std::string_view image) {
   const std::string_view tagged = before(image, '@');
   const std::string_view tag = after(path::name(tagged), ':');
   const auto version = Version::parse(before(tag, '-'));
-  if (!is_known(tagged) || tag.empty() || tag == "latest" || contains(tagged, '$')) return std::nullopt;
+  // These name a branch or a processor, whatever its version.
+  const bool floats = is_listed(before(tag, '-'), "latest main master stable edge nightly dev x86_64 amd64 arm64") &&
+                      !nightly_date(tag);
+  if (!is_known(tagged) || tag.empty() || floats || contains(tagged, '$')) return std::nullopt;
   const std::string_view name = tagged.substr(0, tagged.size() - tag.size() - 1);
   return Pin{.kind = Kind::image,
              .name = to_lower(without_prefix(without_prefix(name, "docker.io/"), "library/")),
@@ -66,6 +69,9 @@ std::vector<Pin> pins_in_command(const Strings& words) {
   if (conda || program.starts_with("pip") || is_listed(program, "uv uvx poetry")) {
     if (program != "uvx" && !has_subcommand(words, "install add create download wheel run")) return found;
     for (const std::string& word : words) add(python_pin(word, conda));
+    for (Pin& pin : found) {
+      if (pin.kind == Kind::python && !conda) pin.indexes = indexes_in(words);
+    }
   } else if (is_listed(program, "npm npx yarn pnpm bun")) {
     if (program != "npx" && !has_subcommand(words, "install i add dlx exec")) return found;
     for (const std::string& word : words) add(pin_after_at_sign(Kind::npm, word));

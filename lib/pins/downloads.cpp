@@ -12,26 +12,38 @@ namespace {
 /// Without the host and the query.
 std::string_view url_path(std::string_view url) { return after(before(url, '?').substr(url.find("://") + 3), '/'); }
 
-/// The longest start of the file's name that is also a folder in the address, or else its words up to the version or
-/// the platform.
-std::string product_name(std::string_view address) {
-  const std::string folders = normalized_name("/" + std::string(path::parent(address)) + "/");
+/// Whether a word of a file's name is past the product's: its version, its platform or its format.
+bool ends_product(std::string_view word) {
+  static const Regex detail(
+      R"((?:v|r|py|cp|gcc|cuda)?\d.*|(?:linux|win|ubuntu|macos|osx|darwin)(?:\d.*)?|windows|x86|x64|i[36]86|amd64|arm64|aarch64|static|beta|src|tar|tgz|zip|sh|exe)");
+  return !is_known(word) || detail.matches_whole(word);
+}
+
+/// The words of a file's name up to its version or platform, or as many of them as also name a folder in the address.
+/// When they say nothing, as in `v1.2.tar.gz` and `install.sh`, it is the repository, a folder or the site.
+std::string product_name(std::string_view url) {
+  const std::string address = replace_all(to_lower(url_path(url)), "%20", "-");
+  const std::string_view host = before(url.substr(url.find("://") + 3), '/');
+  auto folders = split(path::parent(address), '/');
+  const bool on_forge = (contains(host, "github") || contains(host, "gitlab")) && folders.size() > 1;
+  // A repository's owner has other products too.
+  if (on_forge) folders = {folders[1]};
   std::string name;
   std::string confirmed;
   for (const std::string_view word : split_words(path::name(address), "-_.")) {
-    const bool is_version = is_digit(word.front()) || (word.size() > 1 && word[0] == 'v' && is_digit(word[1]));
-    if (is_version || !is_known(word) ||
-        is_listed(to_lower(word),
-                  "linux darwin macos osx windows win win64 x86 x64 amd64 arm64 aarch64 tar tgz zip sh exe"))
-      break;
-    name.append(name.empty() ? "" : "-").append(to_lower(word));
-    if (contains(folders, std::string("/").append(name).append("/"))) confirmed = name;
+    if (ends_product(word)) break;
+    name.append(name.empty() ? "" : "-").append(word);
+    if (std::ranges::any_of(folders, [&](auto folder) { return normalized_name(folder) == name; })) confirmed = name;
   }
-  // A forge's file names, such as `v1.2.tar.gz` and `install.sh`, need not name the product; its repository does.
-  const auto segments = split(address, '/');
-  if (confirmed.empty() && segments.size() > 3 && (name.empty() || name == "install"))
-    return normalized_name(segments[1]);
-  return confirmed.empty() ? name : confirmed;
+  // A system's package has its exact name before its version.
+  if (!confirmed.empty() && !is_listed(path::extension(address), ".deb .rpm .whl")) name = confirmed;
+  if (!name.empty() && !is_generic_word(name)) return name;
+  const auto labels = split(host, '.');
+  if (!on_forge && labels.size() > 1) folders.insert(folders.begin(), labels[labels.size() - 2]);
+  const auto telling = std::find_if(folders.rbegin(), folders.rend(), [](std::string_view folder) {
+    return !folder.empty() && !is_generic_word(folder) && !ends_product(before(folder, '-'));
+  });
+  return telling == folders.rend() ? "" : normalized_name(*telling);
 }
 
 std::string_view program_of(const Acquisition& command) {
@@ -99,7 +111,7 @@ std::vector<std::string_view> fetched_urls(const Strings& words) {
 
 std::optional<Pin> download_pin(std::string_view url) {
   static const Regex version(
-      R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:\.?(?:dev|post|rc|a|b)\d+)?|nightly[-_/]20\d\d-?\d\d-?\d\d)(?:$|[-_/.+%]))");
+      R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:\.?(?:dev|post|rc|a|b|p)\d+|-(?:alpha|beta|rc)\.?\d+|[a-w])?|nightly[-_/]20\d\d-?\d\d-?\d\d)(?:$|[-_/.+%]))");
   if (!contains(before(url, '?'), "://")) return std::nullopt;
   const std::string_view address = url_path(url);
   // The file's name may hold the version of a platform or a dependency, but a release's tag is the product's own.
@@ -107,7 +119,7 @@ std::optional<Pin> download_pin(std::string_view url) {
   auto match = version.find(tag == address.npos ? path::name(address) : address.substr(tag));
   if (!match) match = version.find(address);
   if (!match) return std::nullopt;
-  std::string name = product_name(address);
+  std::string name = product_name(url);
   if (name.empty() || !is_known(name)) return std::nullopt;
   return Pin{.kind = Kind::download,
              .name = std::move(name),

@@ -6,14 +6,6 @@
 
 namespace willrun::pins {
 
-std::string normalized_name(std::string_view name) {
-  std::string normalized;
-  for (const std::string_view word : split_words(name, "-_.")) {
-    normalized.append(normalized.empty() ? "" : "-").append(to_lower(word));
-  }
-  return normalized;
-}
-
 std::optional<Requirement> Requirement::parse(std::string_view text) {
   std::string_view rest = trim(before(text, ';'));
   const auto name_end = std::ranges::find_if(rest, [](char c) { return !is_word_character(c) && !contains("-.", c); });
@@ -41,7 +33,8 @@ std::optional<Pin> Requirement::pin() const {
              .varied = has_marker};
 }
 
-void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into) {
+void read_requirements(const SourceFile& file, const Jobs& jobs, Strings indexes, Inventory& into) {
+  apply_index_options(indexes, indexes_in(file));
   const bool generated = contains(file.text(), "# via") || contains(file.text(), "--hash=");
   std::size_t count = 0;
   for (const std::string_view line : split(file.text(), file.line_end())) {
@@ -60,6 +53,8 @@ void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into
       pin->reached = !jobs.empty();
       pin->varied = pin->varied || generated;
       pin->jobs = jobs;
+      pin->indexes = indexes;
+      pin->conda = !requirement->specifier.starts_with("==") || contains(file.path(), "conda");
       into.pins.push_back(std::move(*pin));
     } else {
       into.ranges.push_back({.name = requirement->name, .text = std::string(requirement->specifier), .span = span});

@@ -5,8 +5,10 @@
 #include <set>
 #include <tuple>
 
+#include "base/command_line.h"
 #include "base/limits.h"
 #include "base/lists.h"
+#include "base/partial_text.h"
 #include "base/path.h"
 #include "base/regex.h"
 #include "pins/copies.h"
@@ -14,12 +16,6 @@
 
 namespace willrun::pins {
 namespace {
-
-constexpr std::string_view ci_folders = ".github .ci ci";
-
-bool is_dockerfile(std::string_view name) {
-  return name.starts_with("Dockerfile") || name.ends_with(".Dockerfile") || name.ends_with(".dockerfile");
-}
 
 bool is_requirements_file(std::string_view file) {
   return file.ends_with(".txt") && (contains(file, "requirements") || contains(file, "constraints"));
@@ -89,6 +85,7 @@ class Collector {
     merge_repeats();
     list_excess_ranges();
     inventory_.jobs.assign(jobs.begin(), jobs.end());
+    add_index_settings(model_.graph(), inventory_);
     return std::move(inventory_);
   }
 
@@ -140,14 +137,17 @@ class Collector {
              fmt::format("from here on, versions are not traced to where they are written: {} MiB have been searched",
                          limits::pin_search_bytes / limits::mebibyte)});
       }
-      const bool inline_version = pin.span.file == command.span.file && pin.span.offset >= command.span.offset &&
-                                  pin.span.end() <= command.span.end();
+      const bool inline_version = encloses(command.span, pin.span);
       if (!inline_version) pin.use = command.span;
       // Without a trace, a variable may have been overridden, as a Dockerfile's `ARG` often is.
       pin.reached = reached && (trace || inline_version);
       inventory_.pins.push_back(std::move(pin));
     }
     find_unverified(commands, reached, inventory_);
+    for (const std::string& file : option_values(command.words, "-r --requirement -c --constraint")) {
+      const Strings indexes = indexes_in(command.words);
+      add_indexes(file_indexes_.try_emplace(std::string(path::name(file)), indexes).first->second, indexes);
+    }
   }
 
   void read_written(const std::vector<Acquisition>& commands, bool reached) {
@@ -177,7 +177,7 @@ class Collector {
     const bool wanted = requirements || python || bash || is_dockerfile(name) || name == "pyproject.toml";
     const SourceFile* source = wanted ? tree_.read(file) : nullptr;
     if (!source) return;
-    if (requirements) return read_requirements(*source, users, inventory_);
+    if (requirements) return read_requirements(*source, users, indexes_for(name, users), inventory_);
     if (name == "pyproject.toml") return read_pyproject(*source, inventory_);
     if (is_dockerfile(name)) return read_written(dockerfile_commands(*source, inventory_.unknowns), !users.empty());
     if (bash && may_acquire(source->text()))
@@ -186,8 +186,16 @@ class Collector {
       // We follow a shell variable into commands, but cannot follow Python.
       if (python) pin.jobs = users;
       pin.reached = !pin.jobs.empty();
+      pin.indexes = {std::string(unknown_text)};
       loose_nightlies_.push_back(std::move(pin));
     }
+  }
+
+  Strings indexes_for(std::string_view name, const Jobs& users) const {
+    const auto known = file_indexes_.find(name);
+    if (known != file_indexes_.end()) return known->second;
+    // It is installed through another file, or by a program whose options we do not see.
+    return users.empty() ? Strings() : Strings{std::string(default_index), std::string(unknown_text)};
   }
 
   /// A command that takes several versions of one thing does so on purpose.
@@ -227,6 +235,8 @@ class Collector {
       merged.back().reached = merged.back().reached || pin.reached;
       merged.back().varied = merged.back().varied || pin.varied;
       append(merged.back().jobs, pin.jobs);
+      add_indexes(merged.back().indexes, pin.indexes);
+      if (merged.back().address.empty()) merged.back().address = pin.address;
     }
     inventory_.pins = std::move(merged);
     std::ranges::stable_sort(inventory_.ranges, {}, [](const Range& each) { return std::tie(each.name, each.span); });
@@ -262,6 +272,8 @@ class Collector {
   /// The files that may hold a version, with the jobs that install or run each.
   std::map<std::string_view, Jobs> files_;
   std::map<std::pair<const SourceFile*, std::uint32_t>, std::map<Strings, Expansion>> expansions_;
+  /// By the name of a requirements file, the indexes of the commands that install one of that name.
+  TextMap<Strings> file_indexes_;
   std::size_t bytes_searched_ = 0;
   Strings action_folders_;
   std::vector<Pin> loose_nightlies_;
@@ -269,11 +281,13 @@ class Collector {
 
 }  // namespace
 
+bool is_dockerfile(std::string_view name) {
+  return name.starts_with("Dockerfile") || name.ends_with(".Dockerfile") || name.ends_with(".dockerfile");
+}
+
 Inventory collect(const CiModel& model, const Footprints& footprints, std::span<const JobInput> jobs) {
   return Collector(model, footprints).collect(jobs);
 }
-
-Inventory survey(const CiModel&, const Footprints&, Inventory collected) { return collected; }
 
 std::vector<std::span<const Pin>> by_name(const Inventory& inventory) {
   std::vector<std::span<const Pin>> groups;

@@ -3,10 +3,22 @@
 #include <functional>
 #include <map>
 
+#include "pins/names.h"
 #include "pins/pins.h"
 
 /// The readers behind `collect`, one for each place where versions are written.
 namespace willrun::pins {
+
+constexpr std::string_view ci_folders = ".github .ci ci";
+
+bool is_dockerfile(std::string_view name);
+inline bool encloses(Span outer, Span inner) {
+  return outer.file == inner.file && outer.offset <= inner.offset && inner.end() <= outer.end();
+}
+/// The job in whose text a place stands, if any.
+const Job* job_at(const Workflow& workflow, Span place);
+/// The version in the comment after a commit: `# v4.2.2`, `# tag=v4` or `# pin@v4`.
+std::string_view commented_version(Span commit);
 
 /// Actions, runners, runtimes and images, in workflows and in the given local actions.
 void read_workflows(const JobGraph& graph, std::span<const JobInput> jobs, const Strings& action_folders,
@@ -14,7 +26,7 @@ void read_workflows(const JobGraph& graph, std::span<const JobInput> jobs, const
 
 /// What one command installs or downloads; the pins have no place yet.
 std::vector<Pin> pins_in_command(const Strings& words);
-/// `name:tag`; nothing without a tag, and for `latest`.
+/// `name:tag`; nothing without a tag, and for one that floats, as `latest` does.
 std::optional<Pin> image_pin(std::string_view image);
 /// Nothing when the address names no version.
 std::optional<Pin> download_pin(std::string_view url);
@@ -42,10 +54,18 @@ struct Requirement {
   std::optional<Pin> pin() const;
 };
 
-/// As PEP 503 has it: lower case, with one `-` for each run of `-`, `_` and `.`.
-std::string normalized_name(std::string_view name);
+/// As `Pin::indexes`, from a command's options or from those in a requirements file.
+Strings indexes_in(const Strings& words);
+Strings indexes_in(const SourceFile& requirements);
+/// Adds those that another command asks for the same pin.
+void add_indexes(Strings& indexes, Strings more);
+/// Adds those that the same command is given in another way.
+void apply_index_options(Strings& indexes, const Strings& options);
+/// Applies the `PIP_` and `UV_` variables of each pin's jobs.
+void add_index_settings(const JobGraph& graph, Inventory& inventory);
 
-void read_requirements(const SourceFile& file, const Jobs& jobs, Inventory& into);
+/// `indexes` are those of the commands that install the file.
+void read_requirements(const SourceFile& file, const Jobs& jobs, Strings indexes, Inventory& into);
 void read_pyproject(const SourceFile& file, Inventory& into);
 void read_package_json(const yaml::Node& root, Inventory& into);
 

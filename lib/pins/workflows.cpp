@@ -71,16 +71,6 @@ bool is_switched_off(const Condition& condition) {
          condition.expression.value.truthy() == Verdict::no;
 }
 
-/// The version in the comment after a commit: `# v4.2.2`, `# tag=v4` or `# pin@v4`.
-std::string_view commented_version(Span uses) {
-  const std::string_view line = before(std::string_view(uses.file->text()).substr(uses.end()), '\n');
-  const auto words = split_words(after(line, '#'), " \t\r@=");
-  for (const std::string_view word : std::span(words).first(std::min<std::size_t>(words.size(), 2))) {
-    if ((word.starts_with('v') || contains(word, '.')) && Version::parse(word, Scheme::semver)) return word;
-  }
-  return {};
-}
-
 class WorkflowScan {
  public:
   WorkflowScan(const JobGraph& graph, std::span<const JobInput> jobs, Inventory& into) : graph_(graph), into_(into) {
@@ -248,6 +238,21 @@ class WorkflowScan {
 };
 
 }  // namespace
+
+std::string_view commented_version(Span commit) {
+  const std::string_view line = before(std::string_view(commit.file->text()).substr(commit.end()), '\n');
+  const auto words = split_words(after(line, '#'), " \t\r@=");
+  for (const std::string_view word : std::span(words).first(std::min<std::size_t>(words.size(), 2))) {
+    if ((word.starts_with('v') || contains(word, '.')) && Version::parse(word, Scheme::semver)) return word;
+  }
+  return {};
+}
+
+const Job* job_at(const Workflow& workflow, Span place) {
+  const auto job =
+      std::ranges::find_if(workflow.jobs, [&](const Job& each) { return encloses(each.node->span, place); });
+  return job == workflow.jobs.end() ? nullptr : &*job;
+}
 
 void read_workflows(const JobGraph& graph, std::span<const JobInput> jobs, const Strings& action_folders,
                     Inventory& into) {

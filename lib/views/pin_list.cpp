@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "analysis/analysis.h"
 #include "analysis/every_pin.h"
@@ -10,7 +11,9 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/path.h"
+#include "base/regex.h"
 #include "base/wording.h"
+#include "pins/names.h"
 #include "pins/retirements.h"
 
 namespace willrun {
@@ -39,10 +42,73 @@ constexpr auto pin_kind_names = std::to_array<PinKindName>({
 
 constexpr std::size_t longest_pin_line = 160;
 
-std::string bare_name(std::string_view name) {
-  std::string bare = to_lower(name);
-  std::erase_if(bare, [](char c) { return contains("-_.", c); });
-  return bare;
+const PinKindName& kind_name_of(const pins::Pin& pin) {
+  return *std::ranges::find(pin_kind_names, pin.kind, &PinKindName::kind);
+}
+
+using PinGroup = std::vector<const pins::Pin*>;
+
+/// A program is one thing whether it is installed, downloaded or cloned, unless two registries share its name.
+std::vector<PinGroup> things_of(const pins::Inventory& inventory) {
+  std::map<std::string, std::set<std::string_view>> ecosystems;
+  for (const pins::Pin& pin : inventory.pins) {
+    if (!kind_name_of(pin).ecosystem.empty()) ecosystems[pins::name_key(pin.name)].insert(kind_name_of(pin).ecosystem);
+  }
+  std::map<std::pair<std::string, std::string_view>, PinGroup> groups;
+  for (const pins::Pin& pin : inventory.pins) {
+    const auto [name, version] = pins::listed_as(pin);
+    if (version.empty()) continue;
+    const PinKindName& kind = kind_name_of(pin);
+    const std::string key = pins::name_key(name);
+    const std::string_view ecosystem = ecosystems[key].size() > 1 ? kind.ecosystem : "";
+    groups[{key, is_listed(kind.name, "image action runner") ? kind.name : ecosystem}].push_back(&pin);
+  }
+  std::vector<PinGroup> things;
+  things.reserve(groups.size());
+  for (auto& [key, group] : groups) things.push_back(std::move(group));
+  return things;
+}
+
+/// A pin of `3.x` is kept as the series `3`.
+std::string version_shown(const pins::Pin& pin) {
+  const std::string version(pins::listed_as(pin).version);
+  return contains(pin.span.text(), version + ".x") ? version + ".x" : version;
+}
+
+/// Orders numbers by their value, wherever they stand.
+std::string version_order(std::string_view version) {
+  static const Regex number(R"(\d+)");
+  constexpr std::size_t width = 12;
+  std::string padded;
+  for (const Regex::Match& match : number.find_all(version)) padded += fmt::format("{:0>{}}", match[0], width);
+  return padded.append(" ").append(version);
+}
+
+std::string line_shown(Span span) {
+  const std::string_view line = trim(without_prefix(span.file->line_text(span.line()), byte_order_mark));
+  return abbreviated(line, longest_pin_line);
+}
+
+PinnedVersion pinned_version(PinGroup group, const std::map<const Footprint*, PinUser>& users, Date as_of) {
+  PinnedVersion version{.version = version_shown(*group.front())};
+  std::map<std::pair<std::string_view, int>, PinPlace> places;
+  for (const pins::Pin* pin : group) {
+    if (const auto day = pins::nightly_date(pin->version)) version.age_days = as_of - *day;
+    if (const auto retirement = pins::retirement_of(*pin, as_of)) version.fate = retirement->fate;
+    std::vector<Span> spans{pin->span};
+    append(spans, pin->parts);
+    for (const Span span : spans) {
+      PinPlace& place = places[{span.path(), span.line()}];
+      if (!place.span) place = {span, line_shown(span)};
+      for (const Footprint* job : pin->jobs) place.jobs.push_back(users.at(job));
+    }
+  }
+  for (auto& [line, place] : places) {
+    sort_unique(place.jobs);
+    version.places.push_back(std::move(place));
+  }
+  version.pins = std::move(group);
+  return version;
 }
 
 }  // namespace
@@ -51,30 +117,27 @@ PinList make_pin_list(const Analysis& repo) {
   std::map<const Footprint*, PinUser> users;
   for (const JobReach* job : repo.reach().jobs())
     users[&job->footprint] = {job->job.workflow->path(), job->job.job->id};
-  std::map<std::pair<std::string, pins::Kind>, std::map<std::string, PinnedVersion>> things;
-  for (const pins::Pin& pin : every_pin(repo).pins) {
-    PinnedVersion& version = things[{pin.name, pin.kind}][pin.version];
-    version.version = pin.version;
-    version.pins.push_back(&pin);
-    if (const auto day = pins::nightly_date(pin.version)) version.age_days = repo.as_of() - *day;
-    if (const auto retirement = pins::retirement_of(pin, repo.as_of())) version.fate = retirement->fate;
-    PinPlace place{pin.span, abbreviated(trim(pin.span.file->line_text(pin.span.line())), longest_pin_line)};
-    for (const Footprint* job : pin.jobs) place.jobs.push_back(users[job]);
-    sort_unique(place.jobs);
-    version.places.push_back(std::move(place));
-  }
   PinList list;
-  for (auto& [key, versions] : things) {
-    const PinKindName& kind = *std::ranges::find(pin_kind_names, key.second, &PinKindName::kind);
-    list.push_back({key.first, kind.name, kind.ecosystem});
-    for (auto& [text, version] : versions) list.back().versions.push_back(std::move(version));
+  for (const PinGroup& group : things_of(every_pin(repo))) {
+    // The kinds are listed from the one that says most of a thing.
+    const pins::Pin& first = *std::ranges::min(group, {}, [](const pins::Pin* pin) { return &kind_name_of(*pin); });
+    PinnedThing thing{std::string(pins::listed_as(first).name), kind_name_of(first).name,
+                      kind_name_of(first).ecosystem};
+    std::map<std::string, PinGroup, std::greater<>> versions;
+    for (const pins::Pin* pin : group)
+      versions[version_order(pins::bare_version(pins::listed_as(*pin).version))].push_back(pin);
+    for (auto& [order, alike] : versions)
+      thing.versions.push_back(pinned_version(std::move(alike), users, repo.as_of()));
+    list.push_back(std::move(thing));
   }
+  std::ranges::stable_sort(list, {}, &PinnedThing::name);
   return list;
 }
 
 PinList narrowed(PinList list, const Strings& names) {
   const auto answers_to = [](const PinnedThing& thing, std::string_view name) {
-    return bare_name(thing.name) == bare_name(name) || bare_name(path::name(thing.name)) == bare_name(name);
+    return pins::name_key(thing.name) == pins::name_key(name) ||
+           pins::name_key(path::name(thing.name)) == pins::name_key(name);
   };
   for (const std::string& name : names) {
     if (std::ranges::any_of(list, [&](const PinnedThing& thing) { return answers_to(thing, name); })) continue;
@@ -82,7 +145,7 @@ PinList narrowed(PinList list, const Strings& names) {
     Strings longer;
     for (const PinnedThing& thing : list) {
       known.push_back(thing.name);
-      if (contains(bare_name(thing.name), bare_name(name))) add_unique(longer, thing.name);
+      if (contains(pins::name_key(thing.name), pins::name_key(name))) add_unique(longer, thing.name);
     }
     std::string advice = did_you_mean(name, known);
     if (advice.empty() && !longer.empty()) advice = fmt::format("did you mean {}?", quoted_list(longer, 3, "or"));
