@@ -38,6 +38,9 @@ std::string product_name(std::string_view url) {
   // A system's package has its exact name before its version.
   if (!confirmed.empty() && !is_listed(path::extension(address), ".deb .rpm .whl")) name = confirmed;
   if (!name.empty() && !is_generic_word(name)) return name;
+  // The folders below a version's name its platforms.
+  const auto is_version = [](std::string_view folder) { return Version::parse(folder).has_value(); };
+  folders.erase(std::ranges::find_if(folders, is_version), folders.end());
   const auto labels = split(host, '.');
   if (!on_forge && labels.size() > 1) folders.insert(folders.begin(), labels[labels.size() - 2]);
   const auto telling = std::find_if(folders.rbegin(), folders.rend(), [](std::string_view folder) {

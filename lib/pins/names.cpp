@@ -20,7 +20,9 @@ std::string usual_name(std::string_view name) {
                                                  {"py", "python"},
                                                  {"pytorch", "torch"},
                                                  {"rustc", "rust"},
-                                                 {"msrv", "rust"}});
+                                                 {"msrv", "rust"},
+                                                 {"ndk", "android-ndk"},
+                                                 {"pypy3", "pypy"}});
   const auto* alias = std::ranges::find(aliases, name, &Alias::first);
   return std::string(alias == aliases.end() ? name : alias->second);
 }

@@ -171,7 +171,8 @@ class Collector {
     const std::string_view name = path::name(file);
     if (name == "action.yml" || name == "action.yaml") action_folders_.emplace_back(path::parent(file));
     if (name == "package.json") return read_package_json(footprints_.document(std::string(file)), inventory_);
-    const bool requirements = is_requirements_file(file) || (name.ends_with(".txt") && !users.empty());
+    const bool requirements =
+        is_requirements_file(file) || (name.ends_with(".txt") && name != "CMakeLists.txt" && !users.empty());
     const bool python = name.ends_with(".py") && !name.starts_with("test_");
     const bool bash = name.ends_with(".sh") || name.ends_with(".bash");
     const bool wanted = requirements || python || bash || is_dockerfile(name) || name == "pyproject.toml";

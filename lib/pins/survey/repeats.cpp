@@ -15,15 +15,12 @@ std::string_view leading_number(std::string_view text) { return trim(text.substr
 
 /// Whether the text ends in the name, with only punctuation, a `v` or the word `version` after it.
 bool ends_in_name(std::string_view lead, std::string_view name) {
-  const std::string words = normalized_name(join(
-      [&] {
-        const auto pieces = split_words(lead, " \t\"'=:@/([,$~^");
-        return Strings(pieces.begin(), pieces.end());
-      }(),
-      "-"));
-  const std::string_view rest = without_suffix(without_suffix(words, "-v"), "-version");
-  const std::string wanted = normalized_name(replace_all(without_prefix(name, "@"), "/", "-"));
-  return rest.ends_with(wanted) && (rest.size() == wanted.size() || rest[rest.size() - wanted.size() - 1] == '-');
+  const auto hyphenated = [](std::string text) {
+    std::ranges::replace_if(text, CharacterSet(" \t\"'=:@/([,$~^"), '-');
+    return normalized_name(text);
+  };
+  const std::string words = '-' + hyphenated(replace_all(lead, "\\n", " "));
+  return without_suffix(without_suffix(words, "-v"), "-version").ends_with('-' + hyphenated(std::string(name)));
 }
 
 /// `lead` and `rest` are the text before the number and from it on.
@@ -35,9 +32,10 @@ bool repeats(const Pin& pin, std::string_view lead, std::string_view rest, bool 
   const char next = tail.empty() ? ' ' : tail.front();
   if (is_letter(next) || is_digit(next) || (next == '.' && tail.size() > 1 && is_digit(tail[1]))) return false;
   if (pin.kind != Kind::runner && pin.kind != Kind::image) {
-    // A bound is no pin, and an image's tag is another thing's version.
+    // Neither a bound nor a package's classifier is a pin, and an image's tag is another thing's version.
     const bool is_tag = lead.ends_with(':') && pin.kind != Kind::runtime;
-    return !is_tag && !trim(lead, " =").ends_with('>') && contains(version, '.') && ends_in_name(lead, name);
+    return !is_tag && !lead.ends_with(":: ") && !trim(lead, " =").ends_with('>') && contains(version, '.') &&
+           ends_in_name(lead, name);
   }
   const std::string start = std::string(name) + (pin.kind == Kind::runner ? '-' : ':');
   if (contains("-_", next) || !lead.ends_with(start) || (pin.kind == Kind::runner && !in_yaml)) return false;

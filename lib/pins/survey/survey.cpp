@@ -66,13 +66,13 @@ class Survey {
       known[{line_of(pins_[index].span), pins_[index].version}].push_back(index);
     for (Pin& pin : written) {
       bool is_new = true;
-      for (const Span place : pin.parts.empty() ? std::vector{pin.span} : with_parts(pin)) {
+      for (const Span place : with_parts(pin)) {
         for (const std::size_t index : known[{line_of(place), pin.version}]) {
           Pin& twin = pins_[index];
           // A nightly that no command was seen to take is named after its variable.
           if (twin.name != pin.name && !(nightly_date(pin.version) && !twin.use)) continue;
           twin.name = pin.name;
-          add_all_unique(twin.parts, pin.parts);
+          if (!pin.parts.empty()) add_all_unique(twin.parts, with_parts(pin));
           if (twin.jobs.empty() && pin.use.path().ends_with(".py")) twin.jobs = users_.of(pin.use);
           is_new = false;
         }
@@ -94,7 +94,7 @@ class Survey {
       for (const Span place : with_parts(pins_[index])) taking[place].push_back(index);
     }
     std::vector<Pin> free;
-    std::map<std::pair<std::string, std::string>, std::string> new_names;
+    std::map<std::pair<std::string, std::string>, Pin> as_written;
     std::map<std::pair<const SourceFile*, std::string>, std::string> packages;
     for (const auto& [file_path, file] : files_) {
       for (const NamedValue& value : file.values) {
@@ -115,19 +115,20 @@ class Survey {
               if (pin.kind != Kind::runtime) packages.try_emplace({file.source, own->name}, pin.name);
               continue;
             }
-            if (name_key(pin.name) != name_key(own->name)) new_names.try_emplace({pin.name, pin.version}, own->name);
-            if (contains(own->version, pin.version) && pin.kind == Kind::download) {
-              new_names.try_emplace({pin.name, std::string(bare_version(own->version))}, own->name);
-              pin.version = bare_version(own->version);
-            }
+            as_written.try_emplace({pin.name, pin.version}, *own);
           }
         }
         if (!is_taken) free.push_back(std::move(*own));
       }
     }
     for (Pin& pin : pins_) {
-      const auto name = is_named_by_address(pin) ? new_names.find({pin.name, pin.version}) : new_names.end();
-      if (name != new_names.end() && name_key(name->second) != name_key(pin.name)) pin.name = name->second;
+      const auto written = is_named_by_address(pin) ? as_written.find({pin.name, pin.version}) : as_written.end();
+      if (written == as_written.end()) continue;
+      const Pin& value = written->second;
+      if (name_key(value.name) != name_key(pin.name)) pin.name = value.name;
+      if (pin.kind != Kind::download || !contains(value.version, pin.version)) continue;
+      pin.version = bare_version(value.version);
+      if (encloses(value.span, pin.span)) pin.span = value.span;
     }
     for (Pin& pin : free) {
       const auto package = packages.find({pin.span.file, pin.name});
@@ -138,14 +139,22 @@ class Survey {
 
   /// Moves each to where its version was found to be written, by preference in the same file.
   void settle_unplaced() {
-    std::map<std::pair<std::string, std::string_view>, std::vector<const Pin*>> placed;
+    std::map<std::pair<std::string, std::string_view>, std::vector<Pin*>> placed;
     const auto key = [](const Pin& pin) { return std::pair(name_key(pin.name), bare_version(pin.version)); };
-    for (const Pin& pin : pins_) {
+    for (Pin& pin : pins_) {
       if (is_placed(pin)) placed[key(pin)].push_back(&pin);
     }
     for (Pin& pin : pins_) {
       if (is_placed(pin)) continue;
-      const std::vector<const Pin*>& twins = placed[key(pin)];
+      // What is passed down through inputs may be known by the first word of its name, as `cni` is for `cni-plugins`.
+      if (placed[key(pin)].empty() && is_named_by_address(pin)) {
+        for (Pin* value : placed[{name_key(before(pin.name, '-')), bare_version(pin.version)}]) {
+          if (value->kind != Kind::tool) continue;
+          value->name = pin.name;
+          placed[key(pin)].push_back(value);
+        }
+      }
+      const std::vector<Pin*>& twins = placed[key(pin)];
       if (twins.empty()) {
         // A tag that is written nowhere is one that the job makes up.
         if (pin.kind == Kind::image && is_commit(pin.version)) pin.span = {};

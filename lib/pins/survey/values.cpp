@@ -13,12 +13,14 @@ constexpr std::string_view version_words = "version versions ver tag commit rev 
 /// They tell which of a thing's versions it is.
 constexpr std::string_view qualifiers =
     "prev previous old oldest min minimum max default base nightly stable latest pinned required expected supported "
-    "gha ci git input inputs matrix windows linux macos";
+    "gha ci pr test git input inputs matrix windows linux macos";
 /// With one of these, a name is that of a switch, of a part of a version or of the project's own.
 constexpr std::string_view no_pin_words =
     "use skip no is has enable check force major minor patch new next current release cache api abi spec schema "
-    "lockfile policy format";
+    "lockfile policy format run";
 constexpr std::string_view vague_names = "os package pkg image docker-image app project target system build wheel lib";
+
+constexpr std::size_t sha256_digits = 64;
 
 /// `cudaVersion` is `cuda` and `version`.
 Strings words_of_name(std::string_view name) {
@@ -123,7 +125,8 @@ std::string versioned_thing(std::string_view name) {
   if (words.empty() || !is_listed(words.back(), version_words)) return {};
   std::erase_if(words, [](const std::string& word) { return is_listed(word, version_words); });
   if (std::ranges::any_of(words, [](const std::string& word) { return is_listed(word, no_pin_words); })) return {};
-  const std::string thing = usual_name(join(words, "-"));
+  const std::string thing =
+      usual_name(!words.empty() && is_listed(words.back(), runtimes) ? words.back() : join(words, "-"));
   return thing.size() < 2 || is_listed(thing, vague_names) || is_generic_word(thing) ? "" : thing;
 }
 
@@ -132,6 +135,8 @@ std::optional<Pin> value_pin(std::string_view thing, Span value) {
   // A tag may be followed by its commit.
   const std::string_view text = before(value.text(), '@');
   if (thing.empty() || !is_plain_name(thing) || !version.matches_whole(text) || is_listed(text, "0 1 0.0.0")) return {};
+  // Nor is a checksum, or the commit that stands for none.
+  if (text.size() >= sha256_digits || trim(text, "0").empty()) return {};
   const bool is_runtime = is_listed(thing, runtimes);
   const bool is_number = is_digit(bare_version(text).front());
   if (is_runtime && !is_number && !text.starts_with("pypy") && !nightly_date(text)) return {};

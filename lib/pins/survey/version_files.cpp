@@ -25,11 +25,13 @@ void add_reference(std::optional<Pin> pin, Kind kind, std::vector<Pin>& into) {
 }
 
 void read_hooks(const yaml::Node& repository, std::vector<Pin>& into) {
-  static const Regex wrapping("^mirrors?-|-(?:pre-?commit|mirror|py)$");
+  static const Regex wrapping("^mirrors?-|(?:-pre-?commit|-mirror|-py)+$");
   const std::string& address = repository["repo"].text();
   const std::string name = wrapping.replace(normalized_name(without_suffix(path::name(address), ".git")), "", true);
   auto pin = value_pin(name, repository["rev"].scalar.span());
   if (!pin) return;
+  // Many owners have a repository of this name.
+  if (name == "pre-commit-hooks") pin->name = to_lower(path::name(path::parent(address))).append("/").append(name);
   pin->ref = pin->version;
   pin->address = address;
   // `pre-commit autoupdate --freeze` leaves the tag in a comment.

@@ -117,7 +117,7 @@ std::optional<Pin> requirement_in(std::string_view word) {
 }
 
 std::optional<Pin> git_pin(std::string_view address, std::string_view ref) {
-  static const Regex numbered(R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+[\w.+-]*)$)");
+  static const Regex numbered(R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|[a-z])\.?\d+)?)[\w.+-]*$)");
   const auto match = numbered.find(ref);
   const std::string name = normalized_name(without_suffix(path::name(without_suffix(address, "/")), ".git"));
   if ((!match && !is_commit(ref)) || !is_known(name) || name.empty() || !is_known(ref)) return {};
@@ -139,11 +139,11 @@ std::optional<Pin> address_in(std::string_view word) {
 
 /// `name@version`, which belongs to whichever installer the line names.
 std::optional<Pin> module_in(std::string_view word, std::string_view line) {
-  static const Regex module(R"((@?[A-Za-z][\w./-]*)@(v?\d+(?:\.\d+)*(?:-[\w.-]+)?|[0-9a-f]{40})(?:\+sha.*)?)");
+  static const Regex module(R"(^(@?[A-Za-z][\w./-]*)@(v?\d+(?:\.\d+)*(?:-[\w.-]+)?|[0-9a-f]{40})(?:\+sha.*)?$)");
   static const Regex installer(
       R"(\b(?:(go\s+(?:install|run|get))|(cargo\s+b?install)|(uvx|uv\s+tool)|(tool:)|npm|npx|yarn|pnpm|bunx?|corepack))");
   static const Regex major(R"(/v\d+$)");
-  const auto match = module.matches_whole(word) ? module.find(word) : std::nullopt;
+  const auto match = module.find(word);
   const auto by = match && !contains(line, "uses:") ? installer.find(line) : std::nullopt;
   if (!by) return {};
   Pin pin{.kind = Kind::npm, .name = to_lower((*match)[1]), .version = std::string((*match)[2])};
@@ -178,9 +178,10 @@ class WordReader {
   void read(std::string_view line) {
     static const Regex telling(R"(==|@|://|\$|(?i:image|container|docker|podman|^FROM )|git )");
     static const Regex prose(R"(^(?:- )?(?:echo|printf|print|raise|assert|if:|name:|description:)[ (])");
-    static const Regex script_word(R"((?:\$\{\{[^}]*\}\}|\[[\w,-]+\]==|[^\s,;()\[\]|&\\<>`])+)");
+    static const Regex script_word(R"(\\n|(?:\$\{\{[^}]*\}\}|\[[\w,-]+\]==|[^\s,;()\[\]|&\\<>`])+)");
     static const Regex python_word(R"((?:\[[\w,-]+\]==|[^\s,;()\[\]"'])+)");
-    if (!telling.found_in(line) || prose.found_in(line)) return;
+    // What is printed into a file may be installed from there.
+    if (!telling.found_in(line) || (prose.found_in(line) && !contains(line, "' >") && !contains(line, "\" >"))) return;
     const bool is_python = file_.syntax == SurveyedFile::Syntax::python;
     std::vector<FilledWord> words;
     for (const Regex::Match& match : (is_python ? python_word : script_word).find_all(line)) {
