@@ -29,7 +29,8 @@ bool is_login_page(const Url& url) {
 /// `owner/name`, or empty for an address that is not in a repository on GitHub.
 std::string repository_at(const Url& url) {
   const auto segments = split_words(before(url.target, '?'), "/");
-  if (segments.size() < 3 || !is_listed(url.host, "github.com codeload.github.com raw.githubusercontent.com")) return "";
+  if (segments.size() < 3 || !is_listed(url.host, "github.com codeload.github.com raw.githubusercontent.com"))
+    return "";
   return fmt::format("{}/{}", segments[0], segments[1]);
 }
 

@@ -66,7 +66,8 @@ bool read_headers(Process& curl, std::size_t most_bytes, Reply& reply) {
 }
 
 Reply call_curl(const Url& url, const Request& request, const Client& client) {
-  // `--disable`, which passes over .curlrc, works only as the first. Without that file, curl reads no .netrc or cookies.
+  // `--disable`, which passes over .curlrc, works only as the first. Without that file, curl reads no .netrc or
+  // cookies.
   Strings arguments{"curl",      "--disable",   "--silent", "--show-error", "--globoff",
                     "--include", "--no-buffer", "--proto",  "=https",       "--suppress-connect-headers"};
   append(arguments, route_to(url, client));

@@ -19,8 +19,8 @@ constexpr std::string_view simple_json = "application/vnd.pypi.simple.v1+json";
 class ProjectFiles {
  public:
   explicit ProjectFiles(const std::string& project)
-      : file_name_(
-            fmt::format(R"((?i)^{}-(?:([^-]+)-.*\.(?:whl|egg)|(.+?)\.(?:tar\.\w+|tar|tgz|zip))$)", replace_all(project, "-", "[-_.]+"))) {}
+      : file_name_(fmt::format(R"((?i)^{}-(?:([^-]+)-.*\.(?:whl|egg)|(.+?)\.(?:tar\.\w+|tar|tgz|zip))$)",
+                               replace_all(project, "-", "[-_.]+"))) {}
 
   void read_json(const std::string& page) {
     const auto project = nlohmann::json::parse(page, nullptr, false);
@@ -61,8 +61,9 @@ class ProjectFiles {
 };
 
 Listing read_project(const std::string& page, const std::string& project, Client& client) {
-  const Reply reply = get_page(
-      parse_url(page), fmt::format("{}, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1", simple_json), client);
+  const Reply reply =
+      get_page(parse_url(page),
+               fmt::format("{}, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1", simple_json), client);
   if (reply.not_found()) {
     return {.problem = fmt::format("{} shows no such project, which may be private", reply.url.host), .absent = true};
   }
@@ -101,7 +102,8 @@ Answer ask_python_indexes(const Question& question, Client& client) {
   Releases releases;
   Strings sources;
   std::string doubt;
-  for (const std::string& index : question.indexes.empty() ? Strings{std::string(default_python_index)} : question.indexes) {
+  for (const std::string& index :
+       question.indexes.empty() ? Strings{std::string(default_python_index)} : question.indexes) {
     const std::string_view root = without_suffix(index, "/");
     const std::string page = fmt::format("{}/{}/", root, project);
     const Listing& listing = client.listing(page, [&] { return read_project(page, project, client); });
@@ -111,7 +113,8 @@ Answer ask_python_indexes(const Question& question, Client& client) {
     const bool is_sure = listing.problem.empty() || (listing.absent && root == default_python_index);
     if (doubt.empty() && !is_sure) doubt = listing.problem;
   }
-  if (releases.empty()) throw Error(doubt.empty() ? "PyPI has no such project, so it may be in a private index" : doubt);
+  if (releases.empty())
+    throw Error(doubt.empty() ? "PyPI has no such project, so it may be in a private index" : doubt);
   Answer answer = look_up(question, releases, Scheme::pep440, join(sources, " with "));
   if (answer.state == State::gone && question.indexes.empty() && is_foreign(question, releases)) {
     doubt = "PyPI has no build of this sort, so it may come from another index";

@@ -25,27 +25,31 @@ std::string_view command_of(const pins::Pin& pin) {
   while (first > 1 && file.line_text(first - 1).ends_with('\\')) --first;
   int last = file.line_at(place.end());
   while (last < file.line_count() && file.line_text(last).ends_with('\\')) ++last;
-  return std::string_view(file.text()).substr(file.line_start(first), file.line_start(last + 1) - file.line_start(first));
+  return std::string_view(file.text())
+      .substr(file.line_start(first), file.line_start(last + 1) - file.line_start(first));
 }
 
-/// A command that logs in, or has a source of its own, may well get what we would not.
+/// A command that logs in, sends data or has a source of its own may well get what we would not.
 std::string obstacle_in_command(const pins::Pin& pin, Service service) {
-  static const Regex login(R"((?i)authorization|token:|cookie|\s(-u|--(http-)?user|--netrc|--oauth2-bearer)\b)");
-  static const Regex links(R"(\s(-f|--find-links|--no-index)[\s=])");
-  static const Regex source(R"([\s:](--)?registry[\s=]|\s--(index|git|path)[\s=]|@npm:)");
-  const Regex& sign = service == Service::download ? login : service == Service::python ? links : source;
-  if (!sign.found_in(command_of(pin))) return "";
-  return service == Service::download ? "the command logs in, and no credentials are sent"
-                                      : "the command has a source of its own, which is not asked";
+  static const Regex more_than_get(
+      R"((?i:authorization|token:|cookie)|\b(curl|wget|aria2c)\b([^|;&]|&[^&])*\s)"
+      R"((-[fsSLk]*[udFTX]|--(user\b[^-]|http-user|netrc|oauth2|data|form|json|post|upload)))");
+  static const Regex own_source(R"([\s:](--)?registry[\s=]|\s--(index|git|path)[\s=]|@npm:)");
+  if (service == Service::download) {
+    return more_than_get.found_in(command_of(pin)) ? "the command logs in or sends data, which willrun never does" : "";
+  }
+  // A Python pin knows its indexes.
+  const bool has_own_source = service != Service::python && own_source.found_in(command_of(pin));
+  return has_own_source ? "the command has a source of its own, which is not asked" : "";
 }
 
 std::optional<online::Question> question_about_repository(const pins::Pin& pin) {
   static const Regex on_github(R"(^(?:git\+)?https://github\.com/([^/]+/[^/]+?)(?:\.git)?/?$)");
-  static const Regex commit("[0-9a-f]{40}");
+  static const Regex commit("[0-9a-f]{7,40}");
   const auto repository = on_github.find(pin.address);
-  // A tag may be more than the version, as `v$VERSION` is.
+  // The version alone would not do for the ref, since a tag may be `v$VERSION`.
   const bool is_commit = commit.matches_whole(pin.version);
-  const std::string& ref = pin.ref.empty() && (is_commit || pin.kind == pins::Kind::hook) ? pin.version : pin.ref;
+  const std::string& ref = pin.ref.empty() && is_commit ? pin.version : pin.ref;
   if (!repository || ref.empty()) return std::nullopt;
   return online::Question{.service = Service::github,
                           .name = std::string((*repository)[1]),
@@ -117,7 +121,8 @@ SettledNightlies settled_nightlies(const Analysis& repo, const online::Answers& 
 bool keep_open_guesses(const Analysis& repo, const SettledNightlies& settled, Finding& guess) {
   std::vector<const pins::Pin*> open;
   bool any_settled = false;
-  for (const pins::Pin& pin : std::ranges::equal_range(repo.pins().pins, guess.subjects.front(), {}, &pins::Pin::name)) {
+  for (const pins::Pin& pin :
+       std::ranges::equal_range(repo.pins().pins, guess.subjects.front(), {}, &pins::Pin::name)) {
     const auto built = pins::nightly_date(pin.version);
     if (!built || std::ranges::find(guess.evidence, pin.span, &Evidence::span) == guess.evidence.end()) continue;
     const auto known = settled.find({pin.span.file, pin.span.line(), *built});
@@ -151,7 +156,7 @@ std::optional<online::Question> question_about(const pins::Pin& pin) {
       question.ref = pin.ref;
       return question;
     case pins::Kind::python:
-      question.indexes = pin.indexes;
+      if (pin.indexes != Strings{std::string(pins::default_index)}) question.indexes = pin.indexes;
       break;
     case pins::Kind::npm:
       question.service = Service::npm;
@@ -201,7 +206,8 @@ std::vector<Evidence> unanswered_pins(const Analysis& repo, const online::Answer
   for (const pins::Pin& pin : every_pin(repo).pins) {
     const online::Answer* answer = answer_about(pin, answers);
     if (!answer || answer->state != State::unknown) continue;
-    unknowns.push_back({pin.span, fmt::format("cannot tell whether {} still exists: {}", spelled(pin), answer->reason)});
+    unknowns.push_back(
+        {pin.span, fmt::format("cannot tell whether {} still exists: {}", spelled(pin), answer->reason)});
   }
   return unknowns;
 }

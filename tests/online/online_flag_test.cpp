@@ -91,7 +91,8 @@ TEST_CASE("an answer takes the place of the guess from a nightly's age", "[onlin
 
   project.run_steps({"pip install kit==3.0.dev20200102"});
   CHECK(project.findings() ==
-        Strings{"warning: `kit 3.0.dev20200102` is gone: https://pypi.org/simple lists other versions, but not this one"});
+        Strings{
+            "warning: `kit 3.0.dev20200102` is gone: https://pypi.org/simple lists other versions, but not this one"});
 
   project.run_steps({"pip install kit==3.0.dev20200101", "pip install -f wheels kit==3.0.dev20200111"});
   CHECK(project.findings({"--online", "--rule", "stale-pin"}) ==
@@ -114,11 +115,27 @@ TEST_CASE("what could not be asked is listed, and fails nothing", "[online]") {
 TEST_CASE("a pin from another source, or that no job uses, is not asked about", "[online]") {
   const PinnedProject project({"conda install kit=1.1", "cargo install --registry ours tool@1.0.0",
                                "npm install --registry=https://a.example left@1.0.0",
-                               "curl -u \"$LOGIN\" -O https://a.example/tool-1.0.zip"});
+                               "curl -u \"$LOGIN\" -O https://a.example/tool-1.0.zip",
+                               "curl https://a.example/api/1.0/upload -sX POST"});
   project.folder.write("ci/unused.sh", "pip install kit==1.1\n");
   CHECK(project.findings({"--online", "--rule", "stale-pin"}).empty());
   CHECK(project.services.calls("curl").empty());
   CHECK(project.services.calls("npm").empty());
+}
+
+TEST_CASE("a download is asked about whatever the next command's options are", "[online]") {
+  const PinnedProject project({"curl -fLO https://a.example/tool-1.0.zip && unzip -d out tool-1.0.zip"});
+  project.services.answer("curl", "reply 404");
+  CHECK(project.findings({"--online", "--rule", "stale-pin"}).size() == 1);
+  project.services.answer("curl", "reply 200 PK");
+  CHECK(project.findings({"--online", "--rule", "stale-pin"}).empty());
+}
+
+TEST_CASE("a repository on GitHub is asked about by its tag", "[online]") {
+  const PinnedProject project({"git clone --branch v1.2.0 https://github.com/acme/kit.git"});
+  project.services.answer("gh", R"(reply 422 '{"message": "No commit found for SHA"}')");
+  CHECK(project.findings() ==
+        Strings{"warning: `kit 1.2.0` is gone: GitHub has no tag, branch or commit `v1.2.0` in acme/kit"});
 }
 
 TEST_CASE("an action is asked about by its ref, and not by its comment", "[online]") {

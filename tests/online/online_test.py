@@ -178,7 +178,8 @@ class OnlineTest(unittest.TestCase):
 
     def test_an_index_in_html(self) -> None:
         page = b"""<!DOCTYPE html><html><body>
-            <a href="/f/kit-1.0%2Bcpu-cp312-cp312-linux_x86_64.whl#sha256=00">kit-1.0+cpu-cp312-cp312-linux_x86_64.whl</a>
+            <a href="/f/kit-1.0%2Bcpu-cp312-cp312-linux_x86_64.whl#sha256=00"
+              >kit-1.0+cpu-cp312-cp312-linux_x86_64.whl</a>
             <a href="../../f/kit-1.1.tar.gz" data-requires-python="&gt;=3.9" data-yanked>kit-1.1.tar.gz</a>
             <A HREF='kit-1.2.tar.gz'>kit-1.2.tar.gz</A></body></html>"""
         reply = Reply(200, gzip.compress(page), HTML | {"Content-Encoding": "gzip"})
