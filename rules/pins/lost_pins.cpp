@@ -145,7 +145,9 @@ bool keep_open_guesses(const Analysis& repo, const SettledNightlies& settled, Fi
 }  // namespace
 
 std::optional<online::Question> question_about(const pins::Pin& pin) {
-  if (!pin.reached || pin.conda) return std::nullopt;
+  // A clone is found in the text of a job's scripts, and not among its commands.
+  const bool is_used = pin.reached || (pin.kind == pins::Kind::git && !pin.jobs.empty());
+  if (!is_used || pin.conda) return std::nullopt;
   online::Question question{.name = pin.name, .version = pin.version, .series = pin.series};
   switch (pin.kind) {
     case pins::Kind::git:

@@ -131,6 +131,22 @@ TEST_CASE("a download is asked about whatever the next command's options are", "
   CHECK(project.findings({"--online", "--rule", "stale-pin"}).empty());
 }
 
+TEST_CASE("a nightly whose address is put together from variables makes one warning, or none", "[online]") {
+  const PinnedProject project({"bash ci/setup.sh"});
+  project.folder.write("ci/setup.sh", R"(KIT_VERSION=3.1.0
+KIT_BUILD=dev20200101
+curl -O "https://a.example/nightly/kit_${KIT_VERSION}.${KIT_BUILD}_x86_64.tgz"
+)");
+  const Strings arguments{"--online", "--rule", "stale-pin"};
+  CHECK(project.findings({"--rule", "stale-pin"}).size() == 1);
+  project.services.answer("curl", "reply 200 '<!doctype html>'");
+  const Strings found = project.findings(arguments);
+  REQUIRE(found.size() == 1);
+  CHECK(contains(found[0], "is gone: https://a.example/nightly/kit_3.1.0.dev20200101_x86_64.tgz answers with a web"));
+  project.services.answer("curl", "reply 200 PK");
+  CHECK(project.findings(arguments).empty());
+}
+
 TEST_CASE("a repository on GitHub is asked about by its tag", "[online]") {
   const PinnedProject project({"git clone --branch v1.2.0 https://github.com/acme/kit.git"});
   project.services.answer("gh", R"(reply 422 '{"message": "No commit found for SHA"}')");
