@@ -109,6 +109,8 @@ SettledNightlies settled_nightlies(const Analysis& repo, const online::Answers& 
     if (!answer) continue;
     std::vector<Span> places = pin.parts;
     places.push_back(pin.span);
+    // The guess stands at the command when the version is written in parts.
+    if (pin.use) places.push_back(pin.use);
     for (const Span place : places) {
       bool& known = settled.try_emplace({place.file, place.line(), *built}, true).first->second;
       known = known && answer->state != State::unknown;
