@@ -129,7 +129,11 @@ TEST_CASE_METHOD(LeakyProject, "what cannot be read is an unknown that names the
   }
   SECTION("an action in conflict") {
     write("src/action.yml", "<<<<<<< HEAD\nruns:\n  using: composite\n=======\n>>>>>>> topic\n");
-    CHECK(unknown_after("      - uses: ./src\n").starts_with("src/action.yml:1? the action cannot be read: "));
+    write(sturdy_workflow, workflow_with_steps("      - uses: ./src\n"));
+    const Lines lines = audit_lines(path());
+    REQUIRE(lines.size() == 2);
+    CHECK(lines[0] == "src/action.yml:1:1 invalid-action src/");
+    CHECK(lines[1].starts_with("src/action.yml:1? the action cannot be read: "));
   }
   SECTION("a broken manifest") {
     write("pyproject.toml", "[project]\nname = \n");

@@ -13,6 +13,7 @@ Lines graph_problems(const JobGraph& graph) {
   Lines lines;
   for (const Workflow& workflow : graph.workflows()) {
     for (const Problem& problem : workflow.problems) {
+      if (problem.severity == Severity::note) continue;
       lines.push_back(fmt::format("{}: {}", path::stem(workflow.path()), problem.message));
     }
   }

@@ -55,7 +55,8 @@ TEST_CASE("a comment stays under GitHub's limit and counts what it leaves out", 
   Review review;
   for (int number = 0; number < 300; ++number) {
     const std::string name = fmt::format("{}{}", number, long_text);
-    const std::vector<GapJob> jobs{{"ci.yml", name, {{Span::of(file), name}}}};
+    const std::vector<GapJob> jobs{
+        {.workflow = "ci.yml", .id = name, .use = {{Span::of(file), name}}, .labels = {name}}};
     review.gaps.push_back({name, std::make_shared<std::vector<GapJob>>(jobs), {name}});
     review.shifts.push_back({"ci.yml", name, Verdict::yes, Verdict::no, {std::to_string(number)}});
     review.findings.push_back(dotted_entry(file));

@@ -49,8 +49,11 @@ struct ReportSamples {
     const JobPlan big{
         .id = "big", .runs = Verdict::maybe, .why = {{job, "it reads a variable"}}, .unknowns = {"vars.big"}};
     const ChangeGap gap{.file = "gpu/a.py",
-                        .jobs = std::make_shared<std::vector<GapJob>>(
-                            1, GapJob{"w/gpu.yml", "gpu", {{job, "tests gpu/"}}, {{paths, "no path matches"}}}),
+                        .jobs = std::make_shared<std::vector<GapJob>>(1, GapJob{.workflow = "w/gpu.yml",
+                                                                                .id = "gpu",
+                                                                                .use = {{job, "tests gpu/"}},
+                                                                                .why = {{paths, "no path matches"}},
+                                                                                .labels = {"ciflow/gpu"}}),
                         .labels = {"ciflow/gpu"}};
     return {.event = Event{.base = "main", .fork = true}.changing({{"gpu/a.py"}}),
             .workflows =

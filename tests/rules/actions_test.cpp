@@ -13,13 +13,13 @@ constexpr const char* own_action = ".github/actions/own/action.yml";
 constexpr const char* use_own_action = "- uses: ./.github/actions/own\n";
 
 /// The steps start on line 6.
-std::string workflow_of_steps(std::string_view steps) {
+std::string workflow_using(std::string_view steps) {
   return "on: push\njobs:\n  build:\n    runs-on: ubuntu-latest\n    steps:\n      " +
          replace_all(trim(steps), "\n", "\n      ") + "\n";
 }
 
 Strings mismatches_in(std::string_view steps, const std::string& action = "") {
-  MemoryTree tree{{action_user, workflow_of_steps(steps)}};
+  MemoryTree tree{{action_user, workflow_using(steps)}};
   if (!action.empty()) tree.add(own_action, action);
   return lint(tree, rules::undefined_reference);
 }
@@ -30,7 +30,7 @@ Strings passing(std::string_view uses, std::string_view inputs) {
 
 /// The rest starts on line 3.
 Strings action_faults(std::string_view rest, std::string_view steps = use_own_action) {
-  const MemoryTree tree{{action_user, workflow_of_steps(steps)},
+  const MemoryTree tree{{action_user, workflow_using(steps)},
                         {own_action, fmt::format("name: Own\ndescription: Ours\n{}\n", rest)},
                         {".github/actions/own/index.js", ""}};
   return lint(tree, rules::invalid_action);
@@ -122,8 +122,8 @@ TEST_CASE("a step is compared with its local action", "[actions]") {
 
 TEST_CASE("a step of a composite action is reported once", "[actions]") {
   const MemoryTree tree{
-      {action_user, workflow_of_steps(use_own_action)},
-      {".github/workflows/more.yml", workflow_of_steps(use_own_action)},
+      {action_user, workflow_using(use_own_action)},
+      {".github/workflows/more.yml", workflow_using(use_own_action)},
       {own_action, "runs:\n  using: composite\n  steps:\n    - {uses: actions/checkout@v7, with: {refs: a}}\n"}};
   CHECK(lint(tree, rules::undefined_reference) == Strings{"action.yml:4: warning: refs"});
 }

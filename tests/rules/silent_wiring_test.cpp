@@ -48,10 +48,10 @@ TEST_CASE("An artifact must come from an earlier job", "[silent-wiring]") {
                      {one_line_job("a", upload, "strategy: {matrix: {n: [1, 2]}}"),
                       one_line_job("b", "{uses: actions/download-artifact@v8, with: {name: log-2}}", keys)});
   };
-  const char* per_row = "{uses: actions/upload-artifact@v7, with: {name: 'log-${{ matrix.n }}'}}";
+  const char* per_row = "{uses: actions/upload-artifact@v7, with: {name: 'log-${{ matrix.n }}', path: log}}";
   CHECK(with(per_row, "needs: a").empty());
   CHECK(with(per_row, "name: b") == Lines{"ci.yml:4: warning: log-2"});
-  CHECK(with("uses: actions/upload-artifact@v7", "needs: a") == Lines{"ci.yml:4: warning: log-2"});
+  CHECK(with("{uses: actions/upload-artifact@v7, with: {path: log}}", "needs: a") == Lines{"ci.yml:4: warning: log-2"});
   CHECK(with("uses: acme/package@v1", "needs: a").empty());
 }
 

@@ -62,7 +62,7 @@ TEST_CASE("a schedule is refused only outside the ranges of its fields", "[event
 }
 
 TEST_CASE("an empty filter or entry is a note", "[events]") {
-  CHECK(event_complaints("{push: {paths: [], tags: ['', v1]}}") == "note ''; note paths");
+  CHECK(event_complaints("{push: {paths: [], tags: ['', v1]}}") == "note paths; note ''");
 }
 
 TEST_CASE("a time zone must be in the IANA database", "[events]") {
