@@ -271,7 +271,8 @@ std::size_t Reach::jobs_started_by(const std::string& label) const {
   });
 }
 
-Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef> jobs) const {
+Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef> jobs,
+                               std::span<const JobRef> to_keep) const {
   if (!pull_request.is_pull_request()) return {};
   Strings candidates;
   for (const JobRef job : jobs) {
@@ -294,11 +295,12 @@ Strings Reach::labels_to_start(const Event& pull_request, std::span<const JobRef
   Strings enough;
   std::ranges::copy_if(candidates, std::back_inserter(enough),
                        [&](const std::string& label) { return start_one({label}); });
-  // The label that starts most of these jobs, and with them the fewest others.
+  // The label that stops none to keep, starts most of these jobs, and with them the fewest others.
   const auto rank = [&](const std::string& label) {
     Simulation simulation(model_, opened_with(pull_request, {label}));
     const auto stays_idle = [&](JobRef job) { return simulation.verdict(job) == Verdict::no; };
-    return std::pair(std::ranges::count_if(jobs, stays_idle), jobs_started_by(label));
+    return std::tuple(std::ranges::any_of(to_keep, stays_idle), std::ranges::count_if(jobs, stays_idle),
+                      jobs_started_by(label));
   };
   if (enough.size() > 1) return {std::ranges::min(enough, {}, rank)};
   if (!enough.empty()) return enough;

@@ -78,8 +78,9 @@ class Reach {
   std::vector<JobUse> mentioners(std::string_view file) const;
 
   /// The fewest labels, and then those that start the fewest jobs, with which a pull request starts one of `jobs`.
-  /// Empty when none can.
-  Strings labels_to_start(const Event& pull_request, std::span<const JobRef> jobs) const;
+  /// Empty when none can. Labels that would stop one of `to_keep` come last.
+  Strings labels_to_start(const Event& pull_request, std::span<const JobRef> jobs,
+                          std::span<const JobRef> to_keep = {}) const;
 
  private:
   using Index = TextMap<std::vector<JobUse>>;

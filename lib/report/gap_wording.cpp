@@ -72,8 +72,8 @@ std::string gap_clause(const GapGroup& group, bool is_hint, Quote quote) {
   if (is_hint) {
     const char* does = verb == "watches" ? (one ? "lists it in its filter" : "list it in their filters")
                                          : (one ? "runs tests nearby" : "run tests nearby");
-    return fmt::format("no job was found that uses {}; {} {}, but will not start", changed_part(group, quote), jobs,
-                       does);
+    return fmt::format("no job was found that runs or builds {}; {} {}, but will not start", changed_part(group, quote),
+                       jobs, does);
   }
   if (!one) verb.erase(before(verb, ' ').size() - 1, 1);
   const bool skips_step = group.front()->jobs->front().skips_step;

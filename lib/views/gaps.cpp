@@ -180,11 +180,16 @@ class GapFinder {
     constexpr int most_rounds = 3;
     Remedy remedy{.by_job = std::vector<Strings>(jobs.size())};
     std::vector<JobRef> waiting = jobs;
+    std::vector<JobRef> started;
+    Event event = simulation_.event();
     for (int round = 0; round < most_rounds; ++round) {
-      const Strings labels = repo_.reach().labels_to_start(simulation_.event(), waiting);
+      const Strings labels = repo_.reach().labels_to_start(event, waiting, started);
       if (labels.empty()) break;
       if (round == 0) remedy.labels = labels;
-      Simulation labelled(repo_.model(), opened_with(simulation_.event(), labels));
+      event = opened_with(std::move(event), labels);
+      Simulation labelled(repo_.model(), event);
+      // One label may switch off what another has started.
+      if (std::ranges::any_of(started, [&](JobRef job) { return labelled.verdict(job) == Verdict::no; })) break;
       waiting.clear();
       for (std::size_t index = 0; index < jobs.size(); ++index) {
         if (!remedy.by_job[index].empty()) continue;
@@ -194,6 +199,7 @@ class GapFinder {
           waiting.push_back(jobs[index]);
         } else {
           remedy.by_job[index] = labels;
+          started.push_back(jobs[index]);
         }
       }
     }

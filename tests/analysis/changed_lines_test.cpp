@@ -115,4 +115,18 @@ TEST_CASE_METHOD(ScratchRepository, "each idle job is named with the label that 
                              "**Add the label `both`; for `ci.yml:npu` too, `npu`.**"));
 }
 
+TEST_CASE_METHOD(ScratchRepository, "labels that are advised together do not defeat each other", "[lines]") {
+  const auto has_label = [](const std::string& label) {
+    return "contains(github.event.pull_request.labels.*.name, '" + label + "')";
+  };
+  write("ci/slow.sh", "make slow\n");
+  write(".github/workflows/ci.yml",
+        "on:\n  pull_request:\n    types: [opened, synchronize, labeled]\njobs:\n" +
+            job_running("arm", "bash ci/slow.sh", "if: " + has_label("arm") + " && !" + has_label("cpu-only")) +
+            job_running("cpu", "bash ci/slow.sh", "if: " + has_label("cpu-only") + " || " + has_label("full")));
+  commit();
+  CHECK_THAT(run_willrun(path(), {"comment", "--changed", "ci/slow.sh"}).output,
+             Catch::Contains("**Add the label `arm`; for `ci.yml:cpu` too, `full`.**"));
+}
+
 }  // namespace willrun
