@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Draw warnings for a reader to judge, as Markdown on standard output. docs/accuracy.md has the method.
 
+A mistake is drawn as one warning, and shown with its copies.
 The draw is seeded by each repository's name, so the same program and commits give the same sample.
 """
 
@@ -22,10 +23,12 @@ def output_of(command: list[str]) -> str:
     return done.stdout
 
 
-def describe(finding: Finding) -> str:
+def describe(finding: Finding, copies: list[Finding]) -> str:
     lines = [f"{finding['file']}:{finding['line']}: {finding['severity']}: {finding['message']} [{finding['rule']}]"]
     lines += [f"  {link['file']}:{link['line']}: {link['text']}" for link in finding["evidence"]]
-    return "\n".join(f"    {line}" for line in [*lines, f"  help: {finding['help']}"])
+    lines.append(f"  help: {finding['help']}")
+    lines += [f"  also: {copy['file']}:{copy['line']}: {copy['message']}" for copy in copies]
+    return "\n".join(f"    {line}" for line in lines)
 
 
 def main() -> None:
@@ -44,12 +47,15 @@ def main() -> None:
         report = json.loads(
             output_of([options.willrun, "-C", str(clone), "check", *source, "--format", "json", "--fail-on", "never"])
         )
-        findings: list[Finding] = sorted(report["findings"], key=lambda finding: str(finding["fingerprint"]))
+        copies: list[Finding] = [finding for finding in report["findings"] if "copy_of" in finding]
+        originals: list[Finding] = [finding for finding in report["findings"] if "copy_of" not in finding]
+        findings = sorted(originals, key=lambda finding: str(finding["fingerprint"]))
         drawn = random.Random(name).sample(findings, min(options.most, len(findings)))
         print(f"## {name} at {commit}, as of {report['as_of']}: {len(drawn)} of {len(findings)}\n")
         for finding in drawn:
             number += 1
-            print(f"### {number}\n\n{describe(finding)}\n")
+            own_copies = [copy for copy in copies if copy["rank"] == finding["rank"]]
+            print(f"### {number}\n\n{describe(finding, own_copies)}\n")
 
 
 if __name__ == "__main__":

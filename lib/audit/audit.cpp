@@ -100,6 +100,7 @@ Audit make_audit(const Analysis& repo, const AuditRequest& request, Findings fin
   for (const Workflow& workflow : repo.graph().workflows()) {
     if (scope.names(workflow.path())) ++audit.workflows;
   }
+  audit.stakes = Stakes(repo, audit.findings);
   audit.unknowns = find_unknowns(repo);
   if (request.answers) {
     append(audit.unknowns, rules::unanswered_pins(repo, *request.answers));

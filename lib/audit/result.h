@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "audit/mistakes.h"
 #include "base/date.h"
 #include "base/finding.h"
 
@@ -18,6 +19,7 @@ struct HistoryExtent {
 /// The result of `check`, narrowed to what the user asked to see. Every format starts from this.
 struct Audit {
   Date as_of;
+  /// One for each place. People are shown `mistakes`.
   Findings findings;
   /// The places that could not be followed.
   std::vector<Evidence> unknowns;
@@ -27,6 +29,9 @@ struct Audit {
   std::optional<HistoryExtent> history;
   /// Why findings that may be new are among the unknowns instead; empty when none is.
   std::string withheld;
+  Stakes stakes;
+
+  Mistakes mistakes() const { return ranked_mistakes(findings, stakes); }
 };
 
 }  // namespace willrun

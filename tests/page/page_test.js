@@ -95,7 +95,7 @@ describe("the audit of a repository with odd names", () => {
 
   it("filters the findings by rule, severity and text", async () => {
     const all = JSON.parse(run(binary, ["check", "--all", "--format=json", "--fail-on=never", "--as-of=2026-04-12"]));
-    assert.equal((await shownFindings()).length, all.findings.length);
+    assert.equal((await shownFindings()).length, all.findings.filter((/** @type {object} */ each) => !("copy_of" in each)).length);
     await page.getByLabel("Severity").selectOption("error");
     assert.match((await shownFindings()).join(), /^[^,]*error.*invalid-workflow · refused\.yml:3/s);
     await page.getByLabel("Severity").selectOption("warning");

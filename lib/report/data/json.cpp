@@ -4,6 +4,7 @@
 
 #include "base/numbering.h"
 #include "base/partial_text.h"
+#include "report/copy_wording.h"
 #include "report/history_wording.h"
 #include "report/text/snippet.h"
 
@@ -70,6 +71,24 @@ Json finding_json(const Finding& finding) {
   if (!finding.table.rows.empty()) object["table"] = table_json(finding.table);
   if (finding.replay) object["history"] = replay_json(*finding.replay);
   return object;
+}
+
+/// A record for each place, since programs look findings up by file and line.
+Json findings_json(const Audit& audit) {
+  Json records = array_of(audit.findings, finding_json);
+  const auto record_of = [&](const Finding* finding) -> Json& {
+    return records[static_cast<std::size_t>(finding - audit.findings.data())];
+  };
+  std::size_t rank = 0;
+  for (const Mistake& mistake : audit.mistakes()) {
+    record_of(mistake.first)["rank"] = ++rank;
+    const std::string original = fingerprint(*mistake.first);
+    for (const Finding* copy : mistake.copies) {
+      record_of(copy)["rank"] = rank;
+      record_of(copy)["copy_of"] = original;
+    }
+  }
+  return records;
 }
 
 Json job_json(const JobPlan& job) {
@@ -215,8 +234,15 @@ Json family_json(const FamilyOverview& family) {
   return {{"name", text_json(family.name)}, {"bond", text_json(family.bond)}, {"table", table_json(family.table)}};
 }
 
-Json page_finding_json(const Finding& finding) {
+Json page_finding_json(const Mistake& mistake) {
+  const Finding& finding = *mistake.first;
   Json object = finding_json(finding);
+  object["copies"] = evidence_json(copy_links(mistake));
+  for (std::size_t index = 0; index < mistake.copies.size(); ++index) {
+    const Finding& copy = *mistake.copies[index];
+    object["copies"][index]["evidence"] = evidence_json(copy.evidence);
+    object["copies"][index]["missed"] = copy.replay ? copy.replay->missed : 0;
+  }
   object["source"] = array_of(lines_around(finding.span), [](const MarkedLine& line) {
     return Json{{"line", line.number}, {"lead", line.lead}, {"marked", line.marked}, {"rest", line.rest}};
   });
@@ -234,7 +260,7 @@ std::string dumped(const Json& document, int indent = 2) {
 std::string check_json(const Audit& audit) {
   Json document{{"schema", json_schema},
                 {"as_of", audit.as_of.text()},
-                {"findings", array_of(audit.findings, finding_json)},
+                {"findings", findings_json(audit)},
                 {"unknowns", evidence_json(audit.unknowns)}};
   if (const auto& history = audit.history) {
     document["history"] = {{"asked", history->asked}, {"commits", history->commits}, {"shallow", history->shallow}};
@@ -265,7 +291,7 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   Json page{{"repository", overview.repository},
             {"as_of", audit.as_of.text()},
             {"history", audit.history ? describe_extent(*audit.history) : ""}};
-  page["findings"] = array_of(audit.findings, page_finding_json);
+  page["findings"] = array_of(audit.mistakes(), page_finding_json);
   page["unknowns"] = evidence_json(audit.unknowns);
   page["workflows"] = drawn_workflows_json(overview.diagram);
   page["events"] = overview.events.events;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "audit/mistakes.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "report/copy_wording.h"
 #include "report/groups.h"
 #include "report/markdown/evidence.h"
 #include "report/markdown/gap_section.h"
@@ -39,15 +41,33 @@ std::string comment_section(std::string_view heading, const Strings& bullets) {
   return bullets.empty() ? "" : fmt::format("\n#### {}\n\n{}", heading, fitted(bullets, most_bullets));
 }
 
-Strings finding_bullets(Findings findings, Strings& details) {
-  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+/// Takes in each copy that fits. Two fixes of one file may overlap, so a file gets only the first.
+std::string patch_for(const Mistake& mistake) {
+  std::vector<Edit> edits = mistake.first->fix;
+  std::string patch = as_patch(rewrites_of(edits));
+  for (const Finding* copy : mistake.copies) {
+    const auto is_taken = [&](const Edit& edit) {
+      return std::ranges::any_of(edits, [&](const Edit& other) { return other.span.file == edit.span.file; });
+    };
+    if (std::ranges::any_of(copy->fix, is_taken)) continue;
+    const std::string more = as_patch(rewrites_of(copy->fix));
+    if (patch.size() + more.size() > longest_patch) break;
+    patch += more;
+    append(edits, copy->fix);
+  }
+  return patch;
+}
+
+Strings finding_bullets(const Findings& findings, Strings& details) {
   Strings bullets;
-  for (const Finding& finding : findings) {
+  for (const Mistake& mistake : ranked_mistakes(findings)) {
+    const Finding& finding = *mistake.first;
     const std::string title = fmt::format("{} at {}", markdown_code(finding.rule), place_markdown(finding.span));
     std::string bullet =
         fmt::format("- **{}** {}: {}\n", name_of(finding.severity), title, markdown_prose(finding.message));
+    bullet += link_bullets(copy_links(mistake), "also ");
     if (!finding.help.empty()) bullet += fmt::format("\n  Help: {}\n", markdown_prose(finding.help));
-    const std::string patch = bullets.size() < most_bullets ? as_patch(rewrites_of(finding.fix)) : "";
+    const std::string patch = bullets.size() < most_bullets ? patch_for(mistake) : "";
     if (!patch.empty() && patch.size() <= longest_patch) bullet += '\n' + markdown_diff(patch, "  ");
     bullets.push_back(std::move(bullet));
     if (!finding.evidence.empty())

@@ -22,6 +22,7 @@
  * @property {string} help
  * @property {string[]} subjects
  * @property {Place[]} evidence
+ * @property {(Place & {evidence: Place[], missed: number})[]} copies
  * @property {{line: number, lead: string, marked: string, rest: string}[]} source
  * @property {Table} [table]
  * @property {{missed: number, summary: string, examples: {commit: string, date: string, subject: string}[]}} [history]

@@ -4,8 +4,6 @@ import { heading, html, placeList, prose, searchBox, selectOf, shortPath } from 
 
 /** @import {Finding} from "./data.js" */
 
-const severities = ["error", "warning", "note"];
-
 /** @param {Finding} finding */
 function sourceLines({ source }) {
   const lines = source.flatMap(({ line, lead, marked, rest }) => [
@@ -21,6 +19,12 @@ function replayed({ summary, examples }) {
   return [html("h3", {}, "History"), html("div", {}, summary), html("ul", { class: "places" }, commits)];
 }
 
+/** @param {Finding["copies"][number]} copy */
+function copyPlaces({ file, line, text, evidence, missed }) {
+  const cost = missed > 0 ? ` (${counted(missed, "commit")} missed)` : "";
+  return [html("h3", {}, `Also in ${shortPath(file)}${cost}`), placeList([{ file, line, text }, ...evidence])];
+}
+
 /** @param {Finding} finding */
 function findingBody(finding) {
   return html("div", { class: "body" },
@@ -28,15 +32,18 @@ function findingBody(finding) {
     finding.evidence.length > 0 && [html("h3", {}, "Evidence"), placeList(finding.evidence)],
     finding.table && comparison(finding.table),
     finding.history && replayed(finding.history),
-    finding.help && [html("h3", {}, "What to do"), html("p", {}, prose(finding.help))]);
+    finding.help && [html("h3", {}, "What to do"), html("p", {}, prose(finding.help))],
+    finding.copies.flatMap(copyPlaces));
 }
 
 /** @param {Finding} finding */
 function findingCard(finding) {
-  const { severity, rule, file, line, history } = finding;
-  const where = html("span", { class: "where mono" }, `${rule} · ${shortPath(file)}:${line}`);
-  const cost = history && html("span", { class: "cost", title: history.summary },
-    html("strong", {}, String(history.missed)), history.missed === 1 ? " commit missed" : " commits missed");
+  const { severity, rule, file, line, history, copies } = finding;
+  const elsewhere = copies.length > 0 ? ` and ${counted(copies.length, "more place")}` : "";
+  const missed = copies.reduce((most, copy) => Math.max(most, copy.missed), history?.missed ?? 0);
+  const where = html("span", { class: "where mono" }, `${rule} · ${shortPath(file)}:${line}${elsewhere}`);
+  const cost = history && html("span", { class: "cost", title: missed === history.missed ? history.summary : "In one of its copies" },
+    html("strong", {}, String(missed)), missed === 1 ? " commit missed" : " commits missed");
   const summary = [badge(severity, severity), html("span", {}, prose(finding.message), where), cost];
   const card = disclosure(summary, () => findingBody(finding));
   card.className = "card finding";
@@ -44,8 +51,10 @@ function findingCard(finding) {
 }
 
 /** @param {Finding} finding */
-const searchedText = ({ rule, file, message, help, subjects, evidence }) =>
-  [rule, file, message, help, subjects, evidence.map((place) => `${place.file} ${place.text}`)].flat().join("\n");
+const searchedText = ({ rule, file, message, help, subjects, evidence, copies }) => {
+  const places = [...evidence, ...copies.flatMap((copy) => [copy, ...copy.evidence])];
+  return [rule, file, message, help, subjects, places.map((place) => `${place.file} ${place.text}`)].flat().join("\n");
+};
 
 /** @returns {import("./dom.js").View} */
 export function findingsView() {
@@ -53,9 +62,7 @@ export function findingsView() {
     `An error stops a workflow, a warning is worth fixing, and a note may be deliberate. ${report.history}`);
   if (report.findings.length === 0) return { content: [...intro, emptyNotice("No findings.")] };
 
-  const entries = [...report.findings]
-    .sort((left, right) => severities.indexOf(left.severity) - severities.indexOf(right.severity))
-    .map((finding) => ({ finding, card: findingCard(finding), text: searchedText(finding) }));
+  const entries = report.findings.map((finding) => ({ finding, card: findingCard(finding), text: searchedText(finding) }));
   const choices = (/** @type {"rule" | "severity"} */ key) => [...groupedBy(entries, ({ finding }) => finding[key])]
     .map(([name, group]) => /** @type {[string, string]} */ ([name, `${name} (${group.length})`]));
   const rule = selectOf([["", "All rules"], ...choices("rule").sort()]);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/wording.h"
+#include "report/copy_wording.h"
 #include "report/history_wording.h"
 #include "report/printable.h"
 #include "report/screen.h"
@@ -37,7 +38,20 @@ void show_replay(Screen& screen, const Replay& replay) {
   }
 }
 
-void show_finding(Screen& screen, const Finding& finding) {
+void show_copies(Screen& screen, const Mistake& mistake, TextStyle style) {
+  const std::vector<Evidence> links = copy_links(mistake);
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    const Finding& copy = *mistake.copies[index];
+    screen.evidence(2, links[index], {"also: ", Tone::cyan});
+    if (style.all) screen.chain(4, copy.evidence);
+    if (copy.replay && copy.replay->missed > 0) {
+      screen.line(4, {{"history: ", Tone::cyan}, {describe_replay(*copy.replay)}});
+    }
+  }
+}
+
+void show_mistake(Screen& screen, const Mistake& mistake, TextStyle style) {
+  const Finding& finding = *mistake.first;
   const Position position = finding.span.position();
   const Tone tone = tone_of(finding.severity);
   const std::string place =
@@ -52,12 +66,27 @@ void show_finding(Screen& screen, const Finding& finding) {
   show_table(screen, finding.table);
   if (finding.replay) show_replay(screen, *finding.replay);
   if (!finding.help.empty()) screen.line(2, {{"help: ", Tone::green}, {finding.help}});
+  show_copies(screen, mistake, style);
 }
 
-std::string shown_count(const Audit& audit) {
+void show_lead(Screen& screen, const Mistakes& mistakes) {
+  std::size_t number = 0;
+  for (const Mistake* mistake : most_worth_doing(mistakes)) {
+    const Finding& finding = *mistake->first;
+    if (number == 0) screen.line(0, {{"Start with these:", Tone::strong}});
+    const std::string place = finding.span ? fmt::format("{}:{}: ", finding.span.path(), finding.span.line()) : "";
+    screen.line(2, {{fmt::format("{}. ", ++number), tone_of(finding.severity)},
+                    {place, Tone::faint},
+                    {finding.message},
+                    {mistake->copies.empty() ? "" : fmt::format(" (and {})", counted_copies(mistake->copies.size()))}});
+  }
+}
+
+std::string shown_count(const Mistakes& mistakes) {
+  const auto severity_of = [](const Mistake& mistake) { return mistake.first->severity; };
   Strings counts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    const auto count = static_cast<std::size_t>(std::ranges::count(audit.findings, severity, &Finding::severity));
+    const auto count = static_cast<std::size_t>(std::ranges::count(mistakes, severity, severity_of));
     if (count > 0) counts.push_back(counted(count, name_of(severity)));
   }
   return counts.empty() ? "No errors or warnings" : in_prose(counts);
@@ -76,13 +105,15 @@ std::string unshown_count(const Audit& audit, bool all) {
 
 std::string findings_text(const Findings& findings, TextStyle style) {
   Screen screen(style.colour);
-  for (const Finding& finding : findings) show_finding(screen, finding);
+  for (const Mistake& mistake : ranked_mistakes(findings)) show_mistake(screen, mistake, style);
   return screen.take();
 }
 
 std::string check_text(const Audit& audit, TextStyle style) {
   Screen screen(style.colour);
-  for (const Finding& finding : audit.findings) show_finding(screen, finding);
+  const Mistakes mistakes = audit.mistakes();
+  show_lead(screen, mistakes);
+  for (const Mistake& mistake : mistakes) show_mistake(screen, mistake, style);
   if (style.all && !audit.unknowns.empty()) {
     screen.paragraph();
     screen.line(0, {{"Could not be followed:", Tone::strong}});
@@ -90,7 +121,9 @@ std::string check_text(const Audit& audit, TextStyle style) {
   }
   screen.paragraph();
   if (audit.history) screen.line(0, {{describe_extent(*audit.history)}});
-  screen.line(0, {{shown_count(audit), Tone::strong},
+  const std::size_t copies = audit.findings.size() - mistakes.size();
+  screen.line(0, {{shown_count(mistakes), Tone::strong},
+                  {copies == 0 ? "" : fmt::format(" (and {})", counted_copies(copies))},
                   {audit.workflows == 0 ? "" : " in " + counted(audit.workflows, "workflow")},
                   {unshown_count(audit, style.all)},
                   {"."}});

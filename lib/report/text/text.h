@@ -19,7 +19,7 @@ struct TextStyle {
 };
 
 std::string findings_text(const Findings& findings, TextStyle style);
-/// The findings, and a closing count.
+/// What to start with, the findings in their rank, and a closing count.
 std::string check_text(const Audit& audit, TextStyle style);
 std::string plan_text(const Plan& plan, TextStyle style);
 /// Every reason behind the verdicts of some of a plan's jobs.
