@@ -60,11 +60,14 @@ TEST_CASE("a comment stays under GitHub's limit and counts what it leaves out", 
     review.gaps.push_back({name, std::make_shared<std::vector<GapJob>>(jobs), {name}});
     review.shifts.push_back({"ci.yml", name, Verdict::yes, Verdict::no, {std::to_string(number)}});
     review.findings.push_back(dotted_entry(file));
+    review.findings.push_back(dotted_entry(file));
+    review.findings.back().message += std::to_string(number);
   }
   review.hints = review.gaps;
   const std::string text = report::comment_markdown(review);
   CHECK(text.size() < 65'536);
-  CHECK(contains(text, "\n- and 290 more\n"));
+  CHECK(contains(text, "\n- and 291 more\n"));
+  CHECK(contains(text, "\n  - and 291 more\n"));
   CHECK(contains(text, "  -  - ./src\n  +  - src/**\n"));
   CHECK(text.ends_with("</details>\n"));
 }

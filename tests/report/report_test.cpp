@@ -111,7 +111,7 @@ TEST_CASE_METHOD(ReportSamples, "JSON keeps text exact and replaces invalid byte
   CHECK(finding["fingerprint"] == fingerprint(audit().findings[0]));
   finding.erase("fingerprint");
   CHECK(finding == nlohmann::json::parse(R"({"rule": "some-rule", "severity": "warning", "file": "w/ci.yml",
-    "confidence": "high",
+    "confidence": "high", "rank": 1,
     "line": 2, "column": 3, "message": "leaves out `…/x.sh`", "help": "add it", "subjects": ["x.sh"],
     "evidence": [{"file": "w/ci.yml", "line": 4, "text": "runs \u001b[2Jx.sh"}],
     "table": {"rows": [["workflow", "push"], ["a.yml", "yes"], ["ci.yml", "no"]], "marked_row": 2}})"));
