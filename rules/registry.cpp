@@ -5,6 +5,7 @@
 
 #include "base/lists.h"
 #include "os/thread_pool.h"
+#include "rules/dormancy.h"
 
 namespace willrun::rules {
 
@@ -41,6 +42,7 @@ Findings run(const Analysis& repo, std::span<const Rule* const> rules) {
   for (std::size_t index = 0; index < rules.size(); ++index) {
     for (Finding& finding : by_rule[index]) {
       finding.rule = rules[index]->name;
+      demote_if_dormant(repo, finding);
       findings.push_back(std::move(finding));
     }
   }

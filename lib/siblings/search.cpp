@@ -78,6 +78,20 @@ double likeness(const Profile& left, const Profile& right) {
   return static_cast<double>(common) / static_cast<double>(most);
 }
 
+/// The script that a job ends with, which is what its other steps prepare for. Of an input, that is the last line.
+std::string_view final_script(const Job& job, const Settings& settings) {
+  std::string_view script;
+  for (const Step& step : job.steps) {
+    if (step.run && !step.condition.checks_status) script = step.run.text();
+  }
+  for (const Field& input : job.with.children) {
+    if (!job.uses || runs_as_script(*job.uses, input.name(), settings) == Verdict::no) continue;
+    const std::string_view lines = trim(input.text());
+    script = lines.substr(lines.rfind('\n') + 1);
+  }
+  return script;
+}
+
 /// `test-backend-arm` has `test-*`, `test-backend-*`, `*-backend-arm` and `*-arm`.
 Strings name_affixes(const Workflow& workflow) {
   const std::string_view stem = path::stem(workflow.path());
@@ -110,7 +124,9 @@ class FamilySearch {
       Profile profile{&workflow, working_jobs(repo.graph(), workflow), name_words(workflow)};
       for (const Job* job : profile.jobs) add_step_hashes(*job, repo.settings(), profile);
       sort_unique(profile.steps);
-      if (!profile.jobs.empty()) profiles_.push_back(std::move(profile));
+      if (profile.jobs.empty()) continue;
+      for (const std::size_t step : profile.steps) ++holders_[step];
+      profiles_.push_back(std::move(profile));
     }
   }
 
@@ -161,10 +177,16 @@ class FamilySearch {
     for (const auto& [affix, group] : namesakes) {
       if (group.size() < smallest_family || group.size() > most_siblings) continue;
       std::map<std::string, Profiles> by_bond;
-      for (const Profile* profile : group) {
+      const std::vector<Profile> distinct = without_routine(group);
+      for (std::size_t index = 0; index < group.size(); ++index) {
+        const Profile* profile = group[index];
         Kinship& alike = found.emplace_back(Kinship{"have much the same steps"});
-        std::ranges::copy_if(group, std::back_inserter(alike.members),
-                             [&](const Profile* other) { return likeness(*profile, *other) >= kin_likeness; });
+        for (std::size_t other = 0; other < group.size(); ++other) {
+          if (likeness(distinct[index], distinct[other]) >= kin_likeness ||
+              likeness(*profile, *group[other]) >= copy_likeness) {
+            alike.members.push_back(group[other]);
+          }
+        }
         for (const std::string& bond : bonds_of(*profile)) by_bond[bond].push_back(profile);
       }
       for (auto& [bond, members] : by_bond) found.push_back({bond, std::move(members)});
@@ -172,20 +194,42 @@ class FamilySearch {
     return found;
   }
 
-  /// The workflows that it calls and the scripts that it starts. One that runs any script it is given tells nothing.
+  /// Steps that half of the other workflows have too, such as setting up the toolchain, are no sign of kinship.
+  std::vector<Profile> without_routine(const Profiles& group) const {
+    std::map<std::size_t, std::size_t> inside;
+    for (const Profile* profile : group) {
+      for (const std::size_t step : profile->steps) ++inside[step];
+    }
+    std::vector<Profile> distinct;
+    distinct.reserve(group.size());
+    for (const Profile* profile : group) {
+      std::erase_if(distinct.emplace_back(*profile).steps, [&](std::size_t step) {
+        const std::size_t outside = holders_.at(step) - inside.at(step);
+        return outside >= 2 && outside * 2 >= profiles_.size() - group.size();
+      });
+    }
+    return distinct;
+  }
+
+  /// What at least half of its jobs exist to call or run. A workflow that runs any script it is given tells nothing.
   Strings bonds_of(const Profile& profile) const {
-    Strings bonds;
+    std::map<std::string, std::set<const Job*>> jobs_by_bond;
     for (const Job* job : profile.jobs) {
       if (job->uses && runs_as_script(*job->uses, "script", repo_.settings()) != Verdict::yes) {
-        bonds.push_back(fmt::format("call `{}`", path::name(job->uses->path)));
+        jobs_by_bond[fmt::format("call `{}`", path::name(job->uses->path))].insert(job);
       }
+      const std::string_view script = final_script(*job, repo_.settings());
       for (const FileUse& use : repo_.reach().of({profile.workflow, job}).footprint.uses) {
         const bool is_entry = use.kind == UseKind::executes && use.certainty == Certainty::certain &&
                               !is_through_script(use.via) && !is_one_of(path::extension(use.path), {".yml", ".yaml"});
-        if (is_entry) bonds.push_back(fmt::format("run `{}`", use.path));
+        if (is_entry && contains(script, path::name(use.path)))
+          jobs_by_bond[fmt::format("run `{}`", use.path)].insert(job);
       }
     }
-    sort_unique(bonds);
+    Strings bonds;
+    for (const auto& [bond, jobs] : jobs_by_bond) {
+      if (jobs.size() * 2 >= profile.jobs.size()) bonds.push_back(bond);
+    }
     return bonds;
   }
 
@@ -220,6 +264,8 @@ class FamilySearch {
 
   const Analysis& repo_;
   std::vector<Profile> profiles_;
+  /// How many profiles have each step.
+  std::map<std::size_t, std::size_t> holders_;
   std::set<const Profile*> taken_;
   std::vector<Family> families_;
 };

@@ -26,6 +26,14 @@ bool is_about(const Event& event, const std::string& ref) {
   return !event.is_pull_request() && (event.ref == "refs/heads/" + ref || event.ref == "refs/tags/" + ref);
 }
 
+/// Whether `path` belongs to a reference in the job's own `if:`, and not to one that is merely spelled the same.
+bool is_in_condition(const Job& job, std::span<const std::string> path) {
+  bool found = false;
+  expr::walk(job.condition.expression,
+             [&](const expr::Node& node) { found = found || node.reference.path.data() == path.data(); });
+  return found;
+}
+
 /// Outputs, variables and secrets are always strings; payloads and inputs also hold booleans, and lists as JSON.
 Value assumed_value(const expr::Reference& reference, const std::string& text) {
   if (reference.key.starts_with("github.event") && (text.starts_with('[') || text.starts_with('{'))) {
@@ -137,7 +145,9 @@ Traced JobContext::needs_value(std::span<const std::string> path) {
   const auto needs = run_.model().graph().needs(job_);
   if (path.size() > 1) {
     const Job* need = run_.workflow().job(path[1]);
-    const bool visible = need && (path[0] == "jobs" || has(needs, need));
+    // A job's `if:` sees indirect needs too, although the documentation says otherwise (actions/runner#2356).
+    const bool visible = need && (path[0] == "jobs" || has(needs, need) ||
+                                  (is_in_condition(job_, path) && has(model().graph().ancestors(job_), need)));
     return visible ? need_value(*need, path.subspan(2)) : Traced{};
   }
   Value::Object members;

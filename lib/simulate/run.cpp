@@ -171,7 +171,7 @@ void Run::add_unknowns_of_read(const Job& job, const Read& read, Strings& unknow
   const Strings& path = read.reference->path;
   if (path.front() == "needs" && !has(path, "outputs")) {
     // A result is not free to choose: it follows from what decides the need.
-    for (const Job* need : model_.graph().needs(job)) {
+    for (const Job* need : path.size() == 1 ? model_.graph().needs(job) : model_.graph().ancestors(job)) {
       if (path.size() == 1 || equal_ignoring_case(need->id, path[1])) add_unknowns_of_result(*need, unknowns);
     }
   } else if (read.reference->key.starts_with("github.event.pull_request.labels") && !event_.general) {

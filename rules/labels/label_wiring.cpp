@@ -6,6 +6,7 @@
 #include "analysis/unknowns.h"
 #include "base/wording.h"
 #include "rules/labels/draft_guard.h"
+#include "rules/labels/restart_cost.h"
 #include "rules/registry.h"
 #include "simulate/run.h"
 #include "simulate/triggers.h"
@@ -133,6 +134,7 @@ void report_missing_labeled(const Analysis& repo, const Workflow& workflow, cons
                                 quoted_list(finding.subjects, 3, "or"), trigger->event);
   finding.help =
       trigger->types.empty() ? "add `types: [opened, synchronize, reopened, labeled]`" : "add `labeled` to `types`";
+  weigh_restarts(repo.model(), workflow, *trigger, finding);
   out.push_back(std::move(finding));
 }
 
@@ -189,7 +191,7 @@ const Rule label_wiring{
         "`.github/pytorch-probot.yml` or that lacks the final `/*`, for such a label that a labeler adds although no "
         "workflow listens for it, and for a job that waits for a label in a workflow without the `labeled` type. A "
         "note for a registered label that no workflow listens for, and for a missing `labeled` when a labeler adds "
-        "the label. The prefix `ciflow/` can be configured.\n\n"
+        "the label or when every label would then restart much other work. The prefix `ciflow/` can be configured.\n\n"
         "Also a warning for jobs that skip drafts in a workflow without the `ready_for_review` type: they stay skipped "
         "until the next push.",
     .why = "Whoever adds the label expects its jobs to start, and takes the absence of a failure for a pass.",
@@ -203,6 +205,7 @@ jobs:
     runs-on: ubuntu-latest
     steps: [run: make benchmark]
 )"}},
-    .check = check_label_wiring};
+    .check = check_label_wiring,
+    .note_reasons = restart_reasons};
 
 }  // namespace willrun::rules

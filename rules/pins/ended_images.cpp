@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "footprint/tools/dockerfile.h"
 #include "pins/images_ended.h"
+#include "rules/dormancy.h"
 #include "rules/pins/job_rows.h"
 #include "rules/pins/pin_checks.h"
 
@@ -111,7 +112,10 @@ class ImageSearch {
 
   void report(Findings& out) const {
     for (const auto& [title, sightings] : sightings_) {
-      const Sighting& worst = *std::ranges::max_element(sightings, {}, fails);
+      const auto dormancy = [&](const Sighting& each) { return dormancy_at(repo_, each.written.span); };
+      const Sighting& worst = *std::ranges::max_element(sightings, {}, [&](const Sighting& each) {
+        return std::pair(fails(each), fails(each) && !is_dormant(dormancy(each)));
+      });
       const auto& [distribution, release, stock] = worst.image;
       Finding& finding = out.emplace_back(Finding{
           .severity = fails(worst) ? Severity::warning : Severity::note,
@@ -129,6 +133,7 @@ class ImageSearch {
         add_unique(finding.evidence, Evidence{each.written.span, fmt::format("is built on {}", title)});
         if (each.command) add_unique(finding.evidence, Evidence{each.command, "asks the mirrors for packages"});
       }
+      if (fails(worst) && is_dormant(dormancy(worst))) demote(finding, dormancy(worst));
     }
   }
 

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include "base/lists.h"
+#include "base/wording.h"
 #include "pins/copies.h"
 #include "pins/retirements.h"
+#include "rules/dormancy.h"
 #include "rules/pins/pin_checks.h"
 #include "rules/registry.h"
 
@@ -18,6 +20,8 @@ constexpr int nightly_days = 60;
 struct AgedPin {
   const Pin* pin = nullptr;
   Date built;
+  /// Set when nothing else keeps it from being a warning.
+  Dormancy excuse = Dormancy::live;
 };
 
 void report_nightlies(const Analysis& repo, const pins::Documents& documents, const std::vector<AgedPin>& aged,
@@ -40,6 +44,7 @@ void report_nightlies(const Analysis& repo, const pins::Documents& documents, co
                  .subjects = {pin.name},
                  .evidence = std::move(evidence),
                  .identity = fmt::format("{} nightly {}", pin.name, name_of(severity))});
+  demote(out.back(), oldest.excuse);
 }
 
 void check_nightlies(const Analysis& repo, const pins::Documents& documents, std::span<const Pin> named,
@@ -51,7 +56,9 @@ void check_nightlies(const Analysis& repo, const pins::Documents& documents, std
     if (!built || repo.as_of() - *built <= nightly_days) continue;
     // npm, crates.io and image registries keep what was published.
     const bool expires = pin.kind == pins::Kind::python || pin.kind == pins::Kind::download;
-    (pin.reached && expires ? expiring : others).push_back({&pin, *built});
+    const bool will_fail = pin.reached && expires;
+    const Dormancy dormancy = will_fail ? dormancy_at(repo, pin.span) : Dormancy::live;
+    (will_fail && !is_dormant(dormancy) ? expiring : others).push_back({&pin, *built, dormancy});
   }
   report_nightlies(repo, documents, expiring, Severity::warning, out);
   report_nightlies(repo, documents, others, Severity::note, out);
@@ -64,11 +71,24 @@ std::string described(const Pin& pin) {
   return fmt::format("`{}{}{}`", pin.name, pin.kind == pins::Kind::action ? '@' : ' ', pin.version);
 }
 
-/// A workflow that is only started by hand is often dormant, and gets mended only when it fails.
-Retirement::Urgency least_warned(const Analysis& repo, const Pin& pin) {
-  const Workflow* workflow = repo.graph().workflow(pin.span.path());
-  const bool manual = workflow && workflow->triggers.size() == 1 && workflow->trigger("workflow_dispatch");
-  return manual ? Retirement::Urgency::shut_down : Retirement::Urgency::unsupported;
+/// Why a retirement that would be a warning is none in this place; `live` when it is one.
+Dormancy excuse_for(const Analysis& repo, const Pin& pin, Retirement::Urgency urgency) {
+  const Dormancy dormancy = dormancy_at(repo, pin.span);
+  const bool stops_release = dormancy == Dormancy::release_by_hand && urgency == Retirement::Urgency::shut_down;
+  return stops_release ? Dormancy::live : dormancy;
+}
+
+/// The message names one version, so the others are counted apart.
+std::string count_of_places(const Pin& named, std::span<const Pin* const> places) {
+  const auto same = static_cast<std::size_t>(std::ranges::count(places, named.version, &Pin::version));
+  Strings counts;
+  if (same > 1) counts.push_back(fmt::format("1 of {} places", same));
+  if (same < places.size()) {
+    counts.push_back(fmt::format("{} in {}",
+                                 pins::versions_of(places).size() > 2 ? "other versions" : "another version",
+                                 counted(places.size() - same, "more place")));
+  }
+  return counts.empty() ? "" : fmt::format(" ({})", join(counts, "; "));
 }
 
 void check_retirements(const Analysis& repo, std::span<const Pin> named, Findings& out) {
@@ -76,13 +96,16 @@ void check_retirements(const Analysis& repo, std::span<const Pin> named, Finding
     const Pin* pin = nullptr;
     Retirement retirement;
     Severity severity = Severity::note;
+    Dormancy excuse = Dormancy::live;
   };
   std::vector<Retired> retired;
   for (const Pin& pin : named) {
     auto retirement = pins::retirement_of(pin, repo.as_of());
     if (!retirement) continue;
-    const bool pressing = pin.reached && retirement->urgency >= least_warned(repo, pin);
-    retired.push_back({&pin, std::move(*retirement), pressing ? Severity::warning : Severity::note});
+    const bool matters = retirement->urgency >= Retirement::Urgency::unsupported;
+    const Dormancy excuse = matters ? excuse_for(repo, pin, retirement->urgency) : Dormancy::live;
+    const bool pressing = pin.reached && matters && excuse == Dormancy::live;
+    retired.push_back({&pin, std::move(*retirement), pressing ? Severity::warning : Severity::note, excuse});
   }
   if (retired.empty()) return;
   const Retired& worst = *std::ranges::max_element(
@@ -94,14 +117,14 @@ void check_retirements(const Analysis& repo, std::span<const Pin> named, Finding
       places.push_back(each.pin);
   }
   const auto& [urgency, fate, advice, source] = worst.retirement;
-  const std::string elsewhere = places.size() > 1 ? fmt::format(" (1 of {} places)", places.size()) : "";
   out.push_back({.severity = worst.severity,
                  .span = worst.pin->span,
-                 .message = fmt::format("{} {}{}", described(*worst.pin), fate, elsewhere),
+                 .message = fmt::format("{} {}{}", described(*worst.pin), fate, count_of_places(*worst.pin, places)),
                  .help = source.empty() ? advice : fmt::format("{} (source: {})", advice, source),
                  .subjects = {worst.pin->name},
                  .evidence = pins::evidence_of(places),
                  .identity = worst.pin->name});
+  demote(out.back(), worst.excuse);
 }
 
 void check_staleness(const Analysis& repo, Findings& out) {
@@ -121,12 +144,16 @@ const Rule stale_pin{
     .what =
         "A warning for a dated nightly build that a job installs or downloads and that is more than 60 days old, for "
         "a hosted runner or an action from 90 days before it is shut down, and for an action that is built for Node "
-        "12 or 16, unless its workflow is only started by hand. What is merely old is a note: an earlier deprecation, "
+        "12 or 16. What is merely old is a note: an earlier deprecation, "
         "an archived action, an action on Node 20, a "
         "Python or Node past its end of life, a nightly in a registry that keeps them, and any pin that no job was "
         "found to use. An image of an ended Debian, Ubuntu or CentOS is a warning when a job or its Dockerfile then "
         "installs packages from mirrors that no longer have them, nothing once the sources point at the archive, and "
-        "otherwise a note. One finding lists every place for a name. Ages are measured from `--as-of`.",
+        "otherwise a note. One finding lists every place for a name. Ages are measured from `--as-of`.\n\n"
+        "All of these are notes in a workflow that is parked or only started by hand. One that has an `environment` or "
+        "the permission to publish is still warned of what will make it fail.\n\n"
+        "With `--online`, a pin that is gone or yanked is a warning, and an answer about a nightly replaces the guess "
+        "from its age.",
     .why =
         "These break with no change on your side. A nightly index drops old builds, a job that asks for a retired "
         "runner never starts, and an old action is forced onto a Node that it was not tested with. A release that is "
@@ -139,6 +166,7 @@ jobs:
     steps:
       - run: pip install --pre torch==2.6.0.dev20241019
 )"}},
-    .check = check_staleness};
+    .check = check_staleness,
+    .note_reasons = dormancy_reasons};
 
 }  // namespace willrun::rules

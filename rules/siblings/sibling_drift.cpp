@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/wording.h"
+#include "rules/dormancy.h"
 #include "rules/registry.h"
 #include "rules/siblings/sibling_checks.h"
 
@@ -71,7 +72,8 @@ const Rule sibling_drift{
     .summary = "A workflow or job differs from its siblings",
     .what =
         "Siblings are three or more workflows whose main work is to call one local workflow, or whose file names "
-        "start or end alike and that share a called workflow, a script or most of their steps. The `families` setting "
+        "start or end alike and that share their main work: a called workflow, the script that their jobs end with, or "
+        "most of the steps that other workflows lack. The `families` setting "
         "declares others. Each is simulated on pushes, the schedule, the merge queue, labels, a fork, and changes to "
         "its own file, its own folder and the files that the family shares. A workflow is reported when it does not "
         "run where 75% of its siblings do.\n\n"
@@ -115,6 +117,7 @@ jobs:
     runs-on: ubuntu-latest
     steps: [run: make test]
 )"}},
-    .check = check_sibling_drift};
+    .check = check_sibling_drift,
+    .note_reasons = dormancy_reasons};
 
 }  // namespace willrun::rules

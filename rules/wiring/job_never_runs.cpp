@@ -137,10 +137,10 @@ void check_reachability(const Analysis& repo, Findings& out) {
     const std::vector<bool> may_run = jobs_let_in(repo.model(), workflow);
     for (const Job& job : workflow.jobs) {
       if (may_run[job.index]) continue;
-      const auto needs = repo.graph().needs(job);
+      const auto needs = repo.graph().ancestors(job);
       const auto never = [&](const Job* need) { return !may_run[need->index]; };
       const bool reads_outputs = job.condition && contains(job.condition.node->text(), "outputs");
-      if (std::ranges::any_of(repo.graph().ancestors(job), never) ||
+      if (std::ranges::any_of(needs, never) ||
           (reads_outputs && std::ranges::any_of(needs, [](const Job* need) { return may_report_failure(*need); })) ||
           explained_by_another_rule(repo, {&workflow, &job})) {
         continue;

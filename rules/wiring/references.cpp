@@ -111,6 +111,11 @@ class NameChecker {
            declared, "declare the input, or remove the reference");
   }
 
+  bool sees(const Job& other) const {
+    const bool in_own_condition = site_->role == ExpressionSite::Role::condition && !site_->step;
+    return has(graph_.needs(*job_), &other) || (in_own_condition && has(graph_.ancestors(*job_), &other));
+  }
+
   void check_job(const Strings& path) {
     if (!workflow_) return;
     const Job* other = workflow_->job(path[1]);
@@ -118,11 +123,14 @@ class NameChecker {
       Strings ids;
       for (const Job& job : workflow_->jobs) ids.push_back(job.id);
       report(1, {{}, fmt::format("this workflow has no job `{}`", written(1))}, ids, "name a job of this workflow");
-    } else if (job_ && !has(graph_.needs(*job_), other)) {
+    } else if (job_ && !sees(*other)) {
       report(1,
              {job_->needs.empty() ? job_->span : job_->needs.front().span,
               fmt::format("`{}` is not among the `needs` of `{}`", other->id, job_->id)},
-             {}, fmt::format("add `{}` to `needs`: a job sees only its direct needs", other->id));
+             {},
+             fmt::format("add `{}` to `needs`: {}", other->id,
+                         has(graph_.ancestors(*job_), other) ? "only a job's own `if:` sees indirect needs"
+                                                             : "a job sees only its needs"));
     } else if (path.size() > 2 && !is_one_of(path[2], {"outputs", "result"})) {
       report(2, {{}, "a job has only `outputs` and `result`"}, {"outputs", "result"},
              "write `outputs.NAME` or `result`");

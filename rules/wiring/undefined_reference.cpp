@@ -6,10 +6,10 @@
 #include "base/wording.h"
 #include "rules/actions/mismatches.h"
 #include "rules/registry.h"
+#include "rules/triggers/activity_types.h"
 #include "rules/wiring/matrix_reads.h"
 #include "rules/wiring/references.h"
 #include "rules/wiring/undelivered.h"
-#include "rules/triggers/activity_types.h"
 
 namespace willrun::rules {
 namespace {
@@ -18,12 +18,14 @@ namespace {
 void report_undefined_names(const std::vector<UndefinedName>& names, Findings& out) {
   TextMap<std::size_t> reported;
   for (const UndefinedName& name : names) {
-    const Severity severity = name.has_fallback || name.only_shown || name.doubtful ? Severity::note : Severity::warning;
+    const Severity severity =
+        name.has_fallback || name.only_shown || name.doubtful ? Severity::note : Severity::warning;
     const auto [slot, is_new] = reported.try_emplace(to_lower(name.cause.text), out.size());
     if (is_new) {
       out.push_back({.severity = severity,
                      .span = name.span,
-                     .message = fmt::format("`{}` is {} empty: {}", name.reference, name.doubtful ? "probably" : "always", name.cause.text),
+                     .message = fmt::format("`{}` is {} empty: {}", name.reference,
+                                            name.doubtful ? "probably" : "always", name.cause.text),
                      .help = name.help,
                      .subjects = {name.name},
                      .identity = name.cause.text});
@@ -83,7 +85,7 @@ void check_references(const Analysis& repo, Findings& out) {
   for (const Workflow& workflow : repo.graph().workflows()) {
     report_undefined_names(names_missing_from(repo.model(), workflow), out);
     report_action_mismatches(repo, workflow, out);
- report_unknown_activities(workflow, out);
+    report_unknown_activities(workflow, out);
     if (!repo.graph().runnable(workflow)) continue;
     report_missing_artifacts(repo.graph(), workflow, out);
     report_unpassed_secrets(repo.graph(), workflow, out);
@@ -101,15 +103,23 @@ const Rule undefined_reference{
     .name = "undefined-reference",
     .summary = "An output, input, secret, matrix key, context property, artifact or `workflow_run` name does not exist",
     .what =
-        "A warning for an expression that reads a job which is not among the direct `needs`, a step id that no step "
+        "A warning for an expression that reads a job which is not among the direct `needs` (a job's own `if:` sees "
+        "indirect ones too), a step id that no step "
         "has, an input that is not declared, or an output that a job, a local workflow, a local composite action or "
-        "a change filter does not have; for an activity type that its event lacks; and for a `workflow_run` entry that names no workflow. It is a note when "
+        "a change filter does not have; for an activity type that its event lacks; and for a `workflow_run` entry that "
+        "names no workflow. It is a note when "
         "every use is in a `name:`, or is an operand of `||`, where another value may stand in.\n\n"
         "Also a warning for a matrix key that no row has, when it is a near miss, the whole value of an input or "
         "`runs-on`, or keeps a step from running; for a download of an artifact that no earlier job uploads; for an "
         "undeclared secret that a local caller does not pass; and for a dispatch input whose default a condition or "
-        "command counts on under `schedule`, where it is empty. Other uses of such keys and inputs are notes, and so is a declared secret that no caller passes, or an undeclared one in a workflow that only other repositories call.\n\n"
-        "Also a warning for a step that is read before it has run; for a property that `github`, `runner`, `job`, `strategy` or written-out JSON lacks; for a name under `vars` that no variable can have, or that is not among those the configuration lists; and for an input or output that a local or well-known action lacks. A context property that is like none we know is a note, since GitHub adds new ones. So is a later step in an action's `with` or `env`, which its post step reads again.",
+        "command counts on under `schedule`, where it is empty. Other uses of such keys and inputs are notes, and so "
+        "is a declared secret that no caller passes, or an undeclared one in a workflow that only other repositories "
+        "call.\n\n"
+        "Also a warning for a step that is read before it has run; for a property that `github`, `runner`, `job`, "
+        "`strategy` or written-out JSON lacks; for a name under `vars` that no variable can have, or that is not among "
+        "those the configuration lists; and for an input or output that a local or well-known action lacks. A context "
+        "property that is like none we know is a note, since GitHub adds new ones. So is a later step in an action's "
+        "`with` or `env`, which its post step reads again.",
     .why =
         "GitHub reads a name that does not exist as empty and says nothing. A job that tests such a value is skipped "
         "on every run, and a skipped job looks like a passed one.",

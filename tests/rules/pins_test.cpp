@@ -153,17 +153,18 @@ TEST_CASE("stale-pin knows retired actions and runtimes", "[pins]") {
   }
 }
 
-TEST_CASE("stale-pin warns in a manual workflow only of what will fail", "[pins]") {
+TEST_CASE("stale-pin warns in a manual release only of what will fail", "[pins]") {
   const MemoryTree tree{{".github/workflows/ci.yml", R"(on: workflow_dispatch
 jobs:
   a:
+    environment: store
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v3
       - uses: actions/upload-artifact@v3
 )"}};
   CHECK(lint(tree, rules::stale_pin) ==
-        Strings{"ci.yml:6: note: actions/checkout", "ci.yml:7: warning: actions/upload-artifact"});
+        Strings{"ci.yml:7: note: actions/checkout", "ci.yml:8: warning: actions/upload-artifact"});
 }
 
 TEST_CASE("pin-conflict compares pins with declared ranges", "[pins]") {
