@@ -16,6 +16,12 @@ struct JobBlindSpot {
   const BlindSpot* spot = nullptr;
 };
 
+/// A script or action that no job is seen to run, with the places where one might.
+struct LooseScript {
+  const SourceFile* file = nullptr;
+  std::vector<std::pair<const JobReach*, Evidence>> callers;
+};
+
 /// What we do not know of a repository, and could make a file covered.
 struct Doubts {
   std::vector<JobBlindSpot> spots;
@@ -35,6 +41,47 @@ Doubts find_doubts(const Analysis& repo) {
     if (!doubts.unread_workflow) doubts.unread_workflow = unread_part(repo.graph(), workflow);
   }
   return doubts;
+}
+
+/// An action that a job writes while it runs may call any action of the repository.
+std::vector<std::pair<const JobReach*, Evidence>> generated_actions(const Analysis& repo) {
+  std::vector<std::pair<const JobReach*, Evidence>> found;
+  for (const JobReach* job : repo.reach().jobs()) {
+    for (const auto& trace : job->footprint.traces) {
+      for (const MissingFile& file : trace->missing) {
+        if (file.maybe_created && path::name(file.path) == "action.yml" && (found.empty() || found.back().first != job))
+          found.emplace_back(job, Evidence{file.span, "the job makes this action, so we cannot follow it"});
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<LooseScript> find_loose_scripts(const Analysis& repo) {
+  const auto generated = generated_actions(repo);
+  const std::vector<JobBlindSpot>& spots = repo.derived<find_doubts>().spots;
+  std::vector<LooseScript> scripts;
+  for (const Entry& entry : repo.tree().with_prefix("")) {
+    const bool is_action = is_listed(path::name(entry.path), "action.yml action.yaml");
+    if (!is_action && !entry.path.ends_with(".sh")) continue;
+    const auto runs_it = [](const JobUse& user) { return user.use->kind >= UseKind::sources; };
+    if (std::ranges::any_of(repo.reach().users(entry.path), runs_it)) continue;
+    LooseScript script;
+    if (is_action) script.callers = generated;
+    for (const auto& [job, spot] : spots) {
+      const bool is_new = script.callers.empty() || script.callers.back().first != job;
+      if (!is_action && is_new && !spot->builds && wildcard_match(spot->files, entry.path))
+        script.callers.emplace_back(job, spot->place);
+    }
+    script.file = script.callers.empty() ? nullptr : repo.tree().read(entry.path);
+    if (script.file) scripts.push_back(std::move(script));
+  }
+  return scripts;
+}
+
+/// The folder may stand apart from the name, as a working directory does.
+bool spells_out(const SourceFile& script, std::string_view file) {
+  return contains(script.text(), path::name(file)) && contains(script.text(), path::parent(file));
 }
 
 /// Reading a file does nothing with it, and building its package neither runs nor imports it.
@@ -116,6 +163,13 @@ std::optional<Coverage> EventCoverage::doubt_about(const FileUse& use, bool is_u
     if (!mentioners_) mentioners_ = repo_.reach().mentioners(*file_);
     for (const JobUse& other : *mentioners_) {
       if (starts(*other.job) != Verdict::no) return Coverage{Coverage::Reason::mentioned, other.job};
+    }
+    for (const LooseScript& script : repo_.derived<find_loose_scripts>()) {
+      if (use.package || !spells_out(*script.file, *file_)) continue;
+      for (const auto& [job, place] : script.callers) {
+        if (starts(*job) != Verdict::no)
+          return Coverage{.reason = Coverage::Reason::lost_track, .job = job, .doubt = place};
+      }
     }
   }
   if (use.kind == UseKind::imports) {

@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/wording.h"
 #include "deps/ecosystem.h"
+#include "rules/paths/dead_reasons.h"
 #include "rules/paths/moved_files.h"
 #include "simulate/triggers.h"
 
@@ -84,24 +85,6 @@ bool is_redundant(const Tree& tree, const PathList& list, const Pattern& dead, c
       mended, [&](auto& pattern) { return std::ranges::all_of(tree.matching(list.glob(pattern)), handled); });
 }
 
-bool is_copied_template(const SourceFile& workflow) {
-  const std::string first_line = to_lower(workflow.line_text(1));
-  return first_line.starts_with('#') && (contains(first_line, "source: http") || contains(first_line, "do not edit"));
-}
-
-/// Templates list such entries in advance, for files that the repository may have one day.
-bool looks_anticipatory(const Tree& tree, const PathList& list, const Pattern& dead, std::string_view pattern) {
-  const std::string_view name = path::name(pattern);
-  if (list.excludes(dead) || !contains(pattern, '/') || contains(before(pattern, '/'), '*') ||
-      contains_any(pattern, "?+[") || (name.starts_with('*') && contains(name, '.'))) {
-    return true;
-  }
-  const std::string ending = fmt::format("/{}/**", path::name(path::parent(pattern)));
-  return name == "**" && std::ranges::any_of(list.patterns, [&](const Pattern& other) {
-           return ("/" + other.text).ends_with(ending) && tree.first_match(other.glob);
-         });
-}
-
 /// The pattern with one of its names changed to a near one that stands in that folder, if it then matches.
 std::optional<std::string> correct_name(const Tree& tree, const PathList& list, std::string_view pattern) {
   std::size_t start = 0;
@@ -140,14 +123,12 @@ DeadEntry diagnose_entry(const Analysis& repo, const Workflow& workflow, const P
   const std::string pattern(dead.negated ? without_prefix(dead.text, "!") : dead.text);
   if (auto respelling = respell(tree, list, pattern)) {
     const bool redundant = is_redundant(tree, list, dead, respelling->patterns);
-    return {list, &dead, std::move(respelling->patterns), std::move(respelling->cause), redundant};
+    return {list, &dead, std::move(respelling->patterns), std::move(respelling->cause), redundant, true};
   }
-  DeadEntry entry{.list = list,
-                  .pattern = &dead,
-                  .anticipatory = looks_anticipatory(tree, list, dead, pattern) || is_copied_template(*dead.span.file)};
+  DeadEntry entry{.list = list, .pattern = &dead};
   if (auto corrected = correct_name(tree, list, pattern);
       corrected && !list.excludes(dead) && names_used_file(repo, workflow, list, *corrected)) {
-    return {.list = list, .pattern = &dead, .meant = {std::move(*corrected)}};
+    return {.list = list, .pattern = &dead, .meant = {std::move(*corrected)}, .is_mistaken = true};
   }
   const std::string_view fixed_part = without_suffix(without_suffix(pattern, "/*"), "/**");
   auto moved = contains(fixed_part, '*') ? std::nullopt : likely_new_place(tree, fixed_part);
@@ -171,6 +152,7 @@ std::vector<DeadEntry> find_dead_entries(const Analysis& repo) {
       }
     }
   }
+  for (DeadEntry& entry : entries) entry.demotion = reason_for_note(repo, entry);
   return entries;
 }
 

@@ -5,6 +5,8 @@
 
 namespace willrun::rules {
 
+struct DeadReason;
+
 /// An entry of a path list that matches no tracked file.
 struct DeadEntry {
   PathList list;
@@ -15,10 +17,12 @@ struct DeadEntry {
   std::string cause;
   /// Whether other entries already cover what it means.
   bool redundant = false;
-  /// Whether it looks listed in advance, as templates do.
-  bool anticipatory = false;
+  /// Whether it is misspelt, or nearly names a file that the workflow uses.
+  bool is_mistaken = false;
+  /// Why it is only a note; null for a warning.
+  const DeadReason* demotion = nullptr;
 
-  bool is_harmless() const { return redundant || anticipatory; }
+  bool is_harmless() const { return demotion != nullptr; }
 };
 
 /// In the order of workflows, lists and entries.

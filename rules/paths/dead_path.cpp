@@ -4,6 +4,7 @@
 #include "base/lists.h"
 #include "base/wording.h"
 #include "rules/paths/dead_entries.h"
+#include "rules/paths/dead_reasons.h"
 #include "rules/paths/hashed_files.h"
 #include "rules/registry.h"
 #include "yaml/edits.h"
@@ -44,7 +45,19 @@ Finding describe_dead(const Analysis& repo, const DeadEntry& dead) {
     const auto edit = dead.list.node ? yaml::replace_entry(*dead.list.node, pattern.span, entries) : std::nullopt;
     if (edit) finding.fix = {*edit};
   }
+  if (dead.demotion) {
+    finding.demotions.push_back({pattern.text, dead.demotion->name, Demotion::Kind::cost});
+    if (!dead.redundant) finding.evidence.push_back({pattern.span, std::string(dead.demotion->wording)});
+  }
   return finding;
+}
+
+Table dead_reasons_table() {
+  Table table{.rows = {{"Reason", "Kind", "Says"}}};
+  for (const DeadReason& reason : dead_reasons()) {
+    table.rows.push_back({fmt::format("`{}`", reason.name), "cost", std::string(reason.wording)});
+  }
+  return table;
 }
 
 void check_dead_paths(const Analysis& repo, Findings& out) {
@@ -74,9 +87,8 @@ const Rule dead_path{
     .what =
         "A warning when a corrected spelling would match (a leading `./` or `/`, braces, a bare folder, a path "
         "into a submodule or through a symlink), and when an entry names a place that is gone.\n\n"
-        "It is a note when the entry looks listed in advance, as templates do: an exclusion, a file in the root, "
-        "a wildcard in the first segment, `?`, `+` or `[]`, an ending such as `*.ext`, or the same `name/**` as "
-        "a live entry beside it. So is a place that is gone, in a workflow whose first line says that it is a copy.\n\n"
+        "It is a note when it harms nothing, for one of the reasons below. An entry names a kind of file when it has "
+        "a wildcard in the first segment, `?`, `+` or `[]`, or an ending such as `*.ext`.\n\n"
         "A `hashFiles` pattern in a step's input is a warning when it has braces, or when the whole call matches "
         "nothing and no earlier step can have written a file. Otherwise one that matches nothing is a note.",
     .why = "The entry looks like coverage and gives none: changes to the files that it was meant for start no job.",
@@ -92,6 +104,7 @@ jobs:
     steps: [run: make test]
 )"},
                 {"src/main.c", ""}},
-    .check = check_dead_paths};
+    .check = check_dead_paths,
+    .note_reasons = dead_reasons_table};
 
 }  // namespace willrun::rules

@@ -11,6 +11,7 @@
 #include "deps/ecosystem.h"
 #include "rules/paths/dead_entries.h"
 #include "rules/paths/gate_edits.h"
+#include "rules/paths/shared_helpers.h"
 
 namespace willrun::rules {
 namespace {
@@ -37,14 +38,6 @@ Detail dead_entry_for(const Analysis& repo, const GateOmission& omission) {
   return std::nullopt;
 }
 
-bool is_for_one_file_type(const Gate& gate) {
-  const std::vector<TextSearch> tests = gate.job ? output_searches(*gate.job) : std::vector<TextSearch>();
-  const auto is_extension = [](const TextSearch& test) {
-    return test.needle.text.starts_with('.') && !contains(test.needle.text, '/');
-  };
-  return !tests.empty() && std::ranges::all_of(tests, is_extension);
-}
-
 /// Whether a list takes a fair part of a folder, apart from CI's own files. If not, the job only borrows the project.
 bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder) {
   const auto list = list_of(gate);
@@ -59,6 +52,8 @@ bool watches_folder(const Tree& tree, const Gate& gate, std::string_view folder)
   return std::ranges::count_if(files, is_watched) * one_in >= std::ssize(files);
 }
 
+constexpr std::string_view lock_files =
+    "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.mod go.sum Package.resolved";
 constexpr std::string_view toolchain_files =
     "rust-toolchain rust-toolchain.toml .nvmrc .node-version .python-version .ruby-version .go-version "
     ".java-version .tool-versions .bazelversion global.json";
@@ -68,10 +63,9 @@ constexpr std::string_view toolchain_files =
 bool decides_dependencies(const Tree& tree, std::string_view file) {
   const auto has_beside = [&](std::string_view lock) { return tree.is_file(path::join(path::parent(file), lock)); };
   const std::string_view name = path::name(file);
-  if (is_listed(path::extension(name), ".lock .lockb") || path::stem(name).ends_with("-lock") ||
-      is_listed(name, "go.mod go.sum Package.resolved"))
+  if (is_listed(path::extension(name), ".lock .lockb") || is_listed(name, lock_files) ||
+      is_listed(name, toolchain_files))
     return true;
-  if (is_listed(name, toolchain_files)) return true;
   if (name == "package.json") {
     return std::ranges::any_of(split_words("package-lock.json yarn.lock pnpm-lock.yaml bun.lock"), has_beside);
   }
@@ -79,10 +73,18 @@ bool decides_dependencies(const Tree& tree, std::string_view file) {
   return has_beside(std::string(path::stem(file)) + ".lock");
 }
 
-/// Looks at the head of a path filter, above its entries.
-bool is_said_to_be_narrow(const Trigger& trigger) {
-  const int last = std::max(trigger.paths->key.line(), trigger.paths->patterns.front().span.line() - 1);
-  return comment_says_narrow(*trigger.span.file, trigger.span.line(), last);
+/// Whether the filter also decides on a job that runs only once a pull request is merged: it takes `closed`, or a
+/// push shares its list.
+bool also_gates_merge(const Analysis& repo, const Workflow& workflow, const Trigger& trigger) {
+  const Trigger* push = workflow.trigger("push");
+  const bool is_shared = push && push->paths && push->paths->list->span == trigger.paths->list->span;
+  const std::vector<JobReach>& jobs = repo.reach().of(workflow).jobs;
+  if (is_shared && std::ranges::any_of(jobs, [](auto& job) { return job.push && !job.pull_request; })) return true;
+  if (!takes_action(trigger, "closed")) return false;
+  const Event closed = repo.model().completed({.name = trigger.event, .action = "closed", .general = true});
+  Run run(repo.model(), workflow, closed);
+  return std::ranges::any_of(
+      jobs, [&](const JobReach& job) { return !job.pull_request && run.decision(*job.job.job).runs != Verdict::no; });
 }
 
 bool only_tests_its_schedule(const Workflow& workflow, const Trigger& trigger) {
@@ -103,6 +105,16 @@ bool is_common(const Analysis& repo, std::string_view file) {
 
 bool is_common_action(const Analysis& repo, std::string_view file) {
   return path::stem(file) == "action" && is_common(repo, file);
+}
+
+/// An exclusion is a decision. It is likely an oversight only when it takes a job's own work from it: a file that a
+/// step of few workflows uses directly, while edits to the workflow still count.
+Detail deliberate_exclusion(const Analysis& repo, const GateOmission& omission) {
+  const Pattern* exclusion = exclusion_of(omission);
+  if (!exclusion) return std::nullopt;
+  return when(omission.use->package || is_through_script(omission.use->via) || is_common(repo, omission.file) ||
+                  exclusion->glob.matches(omission.job->job.workflow->path()) == Verdict::yes,
+              exclusion->text);
 }
 
 bool looks_at_changed_files(const Job& job) {
@@ -128,17 +140,15 @@ constexpr auto reason_rows = std::to_array<NoteReason>({
        return when(omission.use->package && !omission.use->package->ecosystem->is_declarative);
      }},
     {"part-of-package", Demotion::Kind::cost, "it is only a part of that package",
-     [](const Analysis&, const GateOmission& omission) { return when(omission.tie.kind == Tie::part); }},
+     [](const Analysis&, const GateOmission& omission) {
+       // A package at the root holds whatever else the repository has.
+       return when(omission.tie.kind == Tie::part || (omission.use->package && omission.use->path.empty()));
+     }},
     {"optional-dependency", Demotion::Kind::cost, "the dependency is optional",
      [](const Analysis&, const GateOmission& omission) { return when(omission.tie.kind == Tie::optional_dependency); }},
     {"unrelated-package", Demotion::Kind::cost, "no package that the gate takes is known to need it",
      [](const Analysis&, const GateOmission& omission) {
        return when(omission.use->package && omission.tie.kind == Tie::none);
-     }},
-    {"excluded-package", Demotion::Kind::cost, "`{}` excludes the package",
-     [](const Analysis&, const GateOmission& omission) {
-       const Pattern* exclusion = omission.use->package ? exclusion_of(omission) : nullptr;
-       return exclusion ? Detail(exclusion->text) : std::nullopt;
      }},
     {"covered", Demotion::Kind::cost, "{} covers it",
      [](const Analysis&, const GateOmission& omission) { return when_coverage_is(Reason::reached, omission); }},
@@ -158,24 +168,20 @@ constexpr auto reason_rows = std::to_array<NoteReason>({
        const Trigger* trigger = omission.gates.front().trigger;
        return when(trigger && is_tier(repo, *omission.job->job.workflow, *trigger));
      }},
-    {"ci-files-excluded", Demotion::Kind::cost, "`{}` excludes it",
-     [](const Analysis&, const GateOmission& omission) {
-       const Pattern* exclusion = exclusion_of(omission);
-       return exclusion ? when(without_prefix(exclusion->text, "!").starts_with(".github/"), exclusion->text)
-                        : std::nullopt;
-     }},
-    {"one-file-type", Demotion::Kind::cost, "the job is for one type of file",
-     [](const Analysis&, const GateOmission& omission) { return when(is_for_one_file_type(omission.gates.front())); }},
+    {"excluded", Demotion::Kind::cost, "`{}` excludes it", deliberate_exclusion},
     {"scheduled-workflow", Demotion::Kind::cost,
      "the workflow runs on a schedule, and on pull requests only to test edits to itself",
      [](const Analysis&, const GateOmission& omission) {
        const Trigger* trigger = omission.gates.front().trigger;
        return when(trigger && only_tests_its_schedule(*omission.job->job.workflow, *trigger));
      }},
-    {"said-to-be-narrow", Demotion::Kind::cost, "a comment says that the filter is meant to be narrow",
-     [](const Analysis&, const GateOmission& omission) {
+    {"stand-in", Demotion::Kind::cost, "the job only prints, so a run would test nothing",
+     [](const Analysis&, const GateOmission& omission) { return when(only_prints(*omission.job->job.job)); }},
+    {"runs-on-merge", Demotion::Kind::cost, "the entry would also start a job that runs only on a merge",
+     [](const Analysis& repo, const GateOmission& omission) {
+       const Workflow& workflow = *omission.job->job.workflow;
        const Trigger* trigger = omission.gates.front().trigger;
-       return when(trigger && is_said_to_be_narrow(*trigger));
+       return when(trigger && omission.file == workflow.path() && also_gates_merge(repo, workflow, *trigger));
      }},
     {"only-read", Demotion::Kind::cost, "it is only read",
      [](const Analysis&, const GateOmission& omission) { return when(omission.use->kind == UseKind::reads); }},
@@ -186,14 +192,11 @@ constexpr auto reason_rows = std::to_array<NoteReason>({
        return when(omission.use->certainty == Certainty::conditional);
      }},
     {"behind-script", Demotion::Kind::cost, "it is reached only through a script",
-     [](const Analysis&, const GateOmission& omission) {
+     [](const Analysis& repo, const GateOmission& omission) {
        const FileUse& use = *omission.use;
-       return when(use.via == Via::tool_in_script ||
-                   (use.via == Via::script && !use.package && use.kind != UseKind::tests && !use.interpreted));
-     }},
-    {"deep-tool-file", Demotion::Kind::cost, "a tool reads it, deep in a called workflow or action",
-     [](const Analysis&, const GateOmission& omission) {
-       return when(omission.use->via == Via::tool && omission.use->evidence().size() > 2);
+       if (use.via != Via::script) return when(use.via == Via::tool_in_script);
+       const bool is_common_library = use.kind == UseKind::sources && !omission.coverage.job && is_common(repo, omission.file);
+       return when(is_common_library || (!use.package && use.kind != UseKind::tests && !use.interpreted));
      }},
     {"shared-tool-file", Demotion::Kind::cost, "the job may need only a small part of it",
      [](const Analysis& repo, const GateOmission& omission) {
@@ -204,19 +207,15 @@ constexpr auto reason_rows = std::to_array<NoteReason>({
        return when(omission.use->via == Via::tool &&
                    !watches_folder(repo.tree(), omission.gates.front(), path::parent(omission.file)));
      }},
-    {"all-tests", Demotion::Kind::cost, "the tests are collected from the whole repository",
-     [](const Analysis&, const GateOmission& omission) { return when(omission.use->path.empty()); }},
     {"common-action", Demotion::Kind::cost, "it belongs to an action that many workflows use",
      [](const Analysis& repo, const GateOmission& omission) {
        const auto is_in_one = [&](const Evidence& link) { return is_common_action(repo, link.span.path()); };
        return when(!omission.use->package &&
                    (is_common_action(repo, omission.file) || std::ranges::any_of(omission.evidence(), is_in_one)));
      }},
-    {"common-library", Demotion::Kind::cost, "it is a library that the scripts of many workflows source",
-     [](const Analysis& repo, const GateOmission& omission) {
-       return when(omission.use->kind == UseKind::sources && omission.use->via == Via::script &&
-                   !omission.coverage.job && is_common(repo, omission.file));
-     }},
+    {"shared-helper", Demotion::Kind::cost,
+     "many workflows leave the shared scripts of this folder to {}, and listing it would start them all",
+     guard_of_shared_helper},
     {"base-branch-copy", Demotion::Kind::cost, "`pull_request_target` runs the base branch's copy",
      [](const Analysis&, const GateOmission& omission) {
        return when(omission.route->event.name == "pull_request_target");

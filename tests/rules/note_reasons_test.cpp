@@ -45,9 +45,6 @@ std::vector<ReasonCase> reason_cases() {
   const std::string filter = ReasonCase().on;
   const std::string action = "runs:\n  using: composite\n  steps:\n    - {shell: bash, run: cargo test}\n";
   const std::string using_action = "true\n#uses ./ci/act";
-  const std::string list_changes =
-      "\n  files:\n    runs-on: ubuntu-latest\n    outputs: {all: '${{ steps.diff.outputs.all }}'}\n    steps:\n"
-      "      - id: diff\n        run: echo \"all=$(git diff --name-only origin/main)\" >> $GITHUB_OUTPUT\n";
   const std::string needs_core = "[dependencies]\ncore = {path = '../core'}\n";
   const auto crates = [](const std::string& dependencies) {
     return std::map<std::string, std::string>{{"src/Cargo.toml", "[package]\nname = 'app'\n" + dependencies},
@@ -92,7 +89,7 @@ std::vector<ReasonCase> reason_cases() {
        .command = test_app,
        .file = "core/",
        .files = crates(needs_core)},
-      {.reason = "excluded-package",
+      {.reason = "excluded",
        .hit = "paths-ignore: ['core/**']",
        .miss = "paths: ['src/**']",
        .on = "pull_request: {paths-ignore: ['core/**']}",
@@ -115,23 +112,56 @@ std::vector<ReasonCase> reason_cases() {
        .hit = "ciflow/all",
        .miss = "release",
        .on = "pull_request: {paths: ['src/**']}\n  push: {tags: ['ciflow/all/*']}"},
-      {.reason = "ci-files-excluded",
+      {.reason = "excluded",
        .hit = "paths-ignore: ['.github/**']",
        .miss = "paths: ['src/**']",
        .on = "pull_request: {paths-ignore: ['.github/**']}",
        .file = ".github/workflows/ci.yml"},
-      {.reason = "one-file-type",
-       .hit = "'.c'",
-       .miss = "'src/'",
-       .on = "pull_request:",
-       .command = "bash ci/a.sh\n#jobs",
-       .keys = "needs: files\nif: contains(needs.files.outputs.all, '.c')",
-       .files = {{"#jobs", list_changes}}},
       {.reason = "scheduled-workflow",
        .hit = "schedule: [cron: '0 3 * * *']",
        .miss = "workflow_dispatch:",
        .on = "pull_request: {paths: [.github/workflows/ci.yml]}\n  schedule: [cron: '0 3 * * *']"},
-      {.reason = "said-to-be-narrow", .hit = "sources only", .miss = "sources", .on = filter + " # sources only"},
+      {.reason = "excluded",
+       .hit = "bash src/go.sh",
+       .miss = "source ci/a.sh",
+       .on = "pull_request: {paths: ['**', '!ci/**']}",
+       .command = "bash src/go.sh",
+       .files = {{"src/go.sh", "source ci/a.sh"}}},
+      {.reason = "runs-on-merge",
+       .hit = ", closed",
+       .miss = "",
+       .on = "pull_request: {types: [opened, closed], paths: ['src/**']}",
+       .command = "bash ci/a.sh\n#jobs",
+       .file = ".github/workflows/ci.yml",
+       .files = {{"#jobs", '\n' + job_running("ship", "npm publish", "if: github.event.pull_request.merged")}}},
+      {.reason = "runs-on-merge",
+       .hit = "*list",
+       .miss = "['src/**']",
+       .on = "pull_request: {paths: &list ['src/**']}\n  push: {branches: [main], paths: *list}",
+       .command = "bash ci/a.sh\n#jobs",
+       .file = ".github/workflows/ci.yml",
+       .files = {{"#jobs", '\n' + job_running("ship", "npm publish", "if: github.event_name == 'push'")}}},
+      {.reason = "lost-track",
+       .hit = "-f a.yml",
+       .miss = "-f b.yml",
+       .command = "docker compose -f ci/db/a.yml up",
+       .file = "ci/db/a.yml",
+       .files = {{"ci/db/a.yml", "services: {}"},
+                 {"setups/db/action.yml",
+                  "runs: {using: composite, steps: [{shell: sh, working-directory: ci/db, run: up -f a.yml}]}"},
+                 {".github/workflows/other.yml",
+                  workflow_on("pull_request:", job_running("other", "mkdir made; plan > made/action.yml")) +
+                      "      - uses: ./made\n"}}},
+      {.reason = "lost-track",
+       .hit = "sh  ci/a.sh",
+       .miss = "true",
+       .files = joined(other_job("bash suites/$NAME.sh"), {{"suites/one.sh", "sh  ci/a.sh"}})},
+      {.reason = "shared-helper",
+       .hit = "'ci/**'",
+       .miss = "'docs/**'",
+       .files = joined(copies(4, ".github/workflows/w#.yml", workflow_on(filter, job_running("a", "bash ci/a.sh"))),
+                       {{".github/workflows/smoke.yml",
+                         workflow_on("pull_request: {paths: ['ci/**']}", job_running("smoke", "make"))}})},
       {.reason = "only-read", .hit = "shellcheck", .miss = "bash", .command = "shellcheck ci/a.sh"},
       {.reason = "guessed-use", .hit = "$ROOT/", .miss = "", .command = "bash $ROOT/ci/a.sh"},
       {.reason = "conditional-use",
@@ -144,14 +174,6 @@ std::vector<ReasonCase> reason_cases() {
        .command = "bash src/go.sh",
        .file = "ci/a.py",
        .files = {{"src/go.sh", "python ci/a.py"}, {"ci/a.py", ""}}},
-      {.reason = "deep-tool-file",
-       .hit = "{uses: ./ci/inner}",
-       .miss = "{shell: bash, run: cargo test}",
-       .command = using_action,
-       .file = "Cargo.lock",
-       .files = {{"ci/act/action.yml", "runs: {using: composite, steps: [{uses: ./ci/inner}]}"},
-                 {"ci/inner/action.yml", action},
-                 {"Cargo.lock", ""}}},
       {.reason = "shared-tool-file",
        .hit = "make all",
        .miss = "make -f Makefile all",
@@ -164,12 +186,6 @@ std::vector<ReasonCase> reason_cases() {
        .command = "cd tool && cargo test",
        .file = "tool/Cargo.lock",
        .files = {{"tool/Cargo.lock", ""}, {"tool/main.rs", ""}}},
-      {.reason = "all-tests",
-       .hit = "pytest -q",
-       .miss = "pytest checks",
-       .command = "pytest -q",
-       .file = "checks/test_a.py",
-       .files = {{"checks/test_a.py", ""}, {"src/test_b.py", ""}}},
       {.reason = "common-action",
        .hit = "[uses: ./ci/act]",
        .miss = "[run: make]",
@@ -178,7 +194,7 @@ std::vector<ReasonCase> reason_cases() {
        .files = joined(
            copies(3, ".github/workflows/w#.yml", "on: release\njobs: {a: {runs-on: x, steps: [uses: ./ci/act]}}"),
            {{"ci/act/action.yml", action}})},
-      {.reason = "common-library",
+      {.reason = "behind-script",
        .hit = "sh  src/go.sh",
        .miss = "true",
        .command = "bash src/go.sh",
@@ -227,14 +243,13 @@ std::string reason_given(const ReasonCase& test, const std::string& wording) {
 }  // namespace
 
 TEST_CASE("each reason for a note has a hit, and a warning as its nearest non-hit", "[reasons]") {
-  // A workflow cannot be missing from a tree in memory; the test of partial clones has that reason.
-  Strings tested{"unread-workflow"};
+  // A workflow cannot be missing from a tree in memory; the test of partial clones has that reason. A
+  // stand-in has no checkout, and its own test.
+  Strings tested{"unread-workflow", "stand-in"};
   for (const ReasonCase& test : reason_cases()) {
     INFO(test.reason);
     CHECK(reason_given(test, test.hit) == test.reason);
-    ReasonCase miss = test;
-    if (test.reason == "all-tests") miss.file = "checks/";
-    CHECK(reason_given(miss, test.miss) == "warning");
+    CHECK(reason_given(test, test.miss) == "warning");
     tested.push_back(test.reason);
   }
   for (const rules::NoteReason& reason : rules::note_reasons()) CHECK(has(tested, reason.name));

@@ -62,7 +62,7 @@ TEST_CASE("missing-path tells deliberate exclusions from accidents", "[rules]") 
       {"paths-ignore: ['ci/**']", {"gpu.yml:3: warning: ci/run.sh"}},
       {"paths-ignore: ['.github/**']", {"gpu.yml:3: note: .github/workflows/gpu.yml"}},
       {"paths: ['ci/**']", {"gpu.yml:3: warning: .github/workflows/gpu.yml"}},
-      {"paths: ['ci/**']  # Slow, so only for scripts", {"gpu.yml:3: note: .github/workflows/gpu.yml"}},
+      {"paths: ['ci/**']  # Slow, so only for scripts", {"gpu.yml:3: warning: .github/workflows/gpu.yml"}},
   }));
   CAPTURE(filter);
   const MemoryTree tree{{gated_workflow, filtered_by(filter, "bash ci/run.sh")}, {"ci/run.sh", "make\n"}};

@@ -216,10 +216,10 @@ class StepRunner {
     host_.run_script(model_.script(script), start);
   }
 
-  /// Whether a checkout step's ref is an input that names a branch or tag, such as a default of `main`.
+  /// Whether a checkout step's ref is an input or a matrix value that names a branch or tag, such as `main`.
   bool is_fixed_by_caller(const Field& ref, StepScope& scope) const {
-    if (job_.context.job().uses || !ref.content.holes.front().expression.reference.key.starts_with("inputs."))
-      return false;
+    const std::string& key = ref.content.holes.front().expression.reference.key;
+    if (job_.context.job().uses || !(key.starts_with("inputs.") || key.starts_with("matrix."))) return false;
     const std::string name = evaluate_text(ref, scope);
     const bool names_commit =
         name.size() == head_commit.size() || name.starts_with("refs/") || name.ends_with("/merge");
@@ -239,14 +239,29 @@ class StepRunner {
     return ours && !fixed_ref && !base_ref ? Workspace::Content::ours : Workspace::Content::probably_ours;
   }
 
+  /// A job that has the commit under test checks the repository out again to get another, such as the last release.
+  bool is_second_version(const Field& ref, std::string_view directory) const {
+    const auto is_worked_out = [](const auto& hole) {
+      return is_listed(before(hole.expression.reference.key, '.'), "matrix steps needs env vars");
+    };
+    const auto is_first = [&](const Workspace::Mount& mount) {
+      return mount.content == Workspace::Content::ours && mount.directory != directory &&
+             mount.directory != Workspace::own_copy();
+    };
+    return std::ranges::any_of(ref.content.holes, is_worked_out) &&
+           std::ranges::any_of(job_.workspace.mounts(), is_first);
+  }
+
   void check_out(const Uses& uses, const Field& with, StepScope& scope) {
     const std::string folder = evaluate_text(with["path"], scope);
     if (!is_known(folder)) return;
     Workspace::Content content = checkout_content(with, scope);
-    if (content == Workspace::Content::ours && !uses.repository.ends_with("/checkout")) {
+    std::string directory = path::join(workspace_directory, folder);
+    if (content == Workspace::Content::ours &&
+        (!uses.repository.ends_with("/checkout") || is_second_version(with["ref"], directory))) {
       content = Workspace::Content::probably_ours;
     }
-    job_.workspace.check_out(path::join(workspace_directory, folder), content);
+    job_.workspace.check_out(std::move(directory), content);
   }
 
   void call_remote_workflow(const Job& job, StepScope& scope) {
