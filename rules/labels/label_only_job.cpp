@@ -36,12 +36,6 @@ bool runs_on_hosted_runner(const Job& job) {
   return is_listed(before(job.runs_on.text(), '-'), "ubuntu windows macos");
 }
 
-bool explains_its_triggers(const Workflow& workflow) {
-  int first = workflow.on.line();
-  while (first > 1 && workflow.file->line_text(first - 1).starts_with('#')) --first;
-  return comment_says_narrow(*workflow.file, first, workflow.on.line());
-}
-
 class LabelAudit {
  public:
   explicit LabelAudit(const Analysis& repo) : repo_(repo), from_fork_(repo.model(), fork_pull_request()) {
@@ -78,10 +72,6 @@ class LabelAudit {
     const auto& siblings = repo_.reach().of(*job.job.workflow).jobs;
     if (std::ranges::any_of(siblings, [](const JobReach& other) { return other.pull_request.has_value(); })) {
       need.evidence.text = fmt::format("`{}` is skipped on pull requests", job.job.job->id);
-      return need;
-    }
-    if (explains_its_triggers(*job.job.workflow)) {
-      need.evidence.text += ", and a comment says that this is meant";
       return need;
     }
     // Scarce machines are not worth starting for an edit to a launcher; they are for a test that nothing else runs.
@@ -250,7 +240,7 @@ const Rule label_only_job{
         "A warning for two shapes: a workflow that only a ciflow label starts before merging, and a job whose "
         "tests or entry script lie outside the path filter of a tier such as `trunk.yml`. Both are notes when a "
         "job that does start runs the same files, or a labeler adds the label for them. The first is also a note "
-        "when a comment above `on:` says that it is meant, or when the job runs on the project's own machines and "
+        "when the job runs on the project's own machines and "
         "only its scripts, not its tests, go unexercised.\n\n"
         "Notes also cover a job that needs an ordinary opt-in label, a job that only forks skip, and a job whose "
         "`if:` asks for files that the workflow's `paths` never lets through.",

@@ -44,10 +44,21 @@ void check_order(const Tree& tree, const PathList& list, std::size_t index, Find
   out.back().evidence = {{broader->span, fmt::format("`{}` admits `{}`", broader->text, example->path)}};
 }
 
+/// One exclusion, with entries that take some of its files back, says "all but these" and does just that.
+bool takes_all_but_some(const Tree& tree, const PathList& list, const Pattern& exclusion) {
+  const auto is_excluded = [&](const Entry* file) { return exclusion.glob.matches(file->path) != Verdict::no; };
+  return std::ranges::all_of(list.patterns, [&](const Pattern& entry) {
+    if (entry.negated) return &entry == &exclusion;
+    const auto files = tree.matching(entry.glob);
+    return !files.empty() && std::ranges::all_of(files, is_excluded);
+  });
+}
+
 void check_quantifier(const Tree& tree, const PathList& list, Findings& out) {
   const ChangeFilter& filter = *list.change_filter;
   const auto negation = std::ranges::find_if(list.patterns, &Pattern::negated);
-  if (filter.quantifier == Quantifier::some && negation != list.patterns.end() && list.patterns.size() > 1) {
+  if (filter.quantifier == Quantifier::some && negation != list.patterns.end() &&
+      !takes_all_but_some(tree, list, *negation)) {
     out.push_back(about_entry(
         *negation, Severity::warning,
         fmt::format("`{}` does not exclude: it makes {} true for every other file", negation->text, list.name),

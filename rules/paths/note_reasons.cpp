@@ -7,7 +7,6 @@
 #include "analysis/job_roles.h"
 #include "base/lists.h"
 #include "base/path.h"
-#include "base/regex.h"
 #include "deps/ecosystem.h"
 #include "rules/paths/dead_entries.h"
 #include "rules/paths/gate_edits.h"
@@ -195,7 +194,8 @@ constexpr auto reason_rows = std::to_array<NoteReason>({
      [](const Analysis& repo, const GateOmission& omission) {
        const FileUse& use = *omission.use;
        if (use.via != Via::script) return when(use.via == Via::tool_in_script);
-       const bool is_common_library = use.kind == UseKind::sources && !omission.coverage.job && is_common(repo, omission.file);
+       const bool is_common_library =
+           use.kind == UseKind::sources && !omission.coverage.job && is_common(repo, omission.file);
        return when(is_common_library || (!use.package && use.kind != UseKind::tests && !use.interpreted));
      }},
     {"shared-tool-file", Demotion::Kind::cost, "the job may need only a small part of it",
@@ -251,14 +251,6 @@ const Pattern* exclusion_of(const GateOmission& omission) {
   if (!list) return nullptr;
   const Pattern* pattern = deciding_pattern(list->patterns, omission.example);
   return pattern && list->excludes(*pattern) ? pattern : nullptr;
-}
-
-bool comment_says_narrow(const SourceFile& file, int first_line, int last_line) {
-  static const Regex says_so(R"((?i)\b(only|limit\w*|intentional\w*|deliberate\w*|on purpose)\b)");
-  for (int line = first_line; line <= last_line; ++line) {
-    if (says_so.found_in(after(file.line_text(line), '#'))) return true;
-  }
-  return false;
 }
 
 std::string job_phrase(JobRef job) { return fmt::format("`{}` in {}", job.job->id, path::name(job.workflow->path())); }

@@ -23,9 +23,6 @@ const NoteReason& note_reason(std::string_view name);
 /// The entry that excludes the file, if it is left out by one rather than for want of one.
 const Pattern* exclusion_of(const GateOmission& omission);
 
-/// Whether a comment on these lines says that something runs "only" for some changes, or is limited on purpose.
-bool comment_says_narrow(const SourceFile& file, int first_line, int last_line);
-
 /// "`job` in pull.yml"
 std::string job_phrase(JobRef job);
 

@@ -249,12 +249,12 @@ TEST_CASE("label-only-job warns when nothing else exercises a job's own files", 
   }
 }
 
-TEST_CASE("label-only-job takes a comment on the triggers as a decision", "[rules]") {
+TEST_CASE("label-only-job does not go by the words of a comment", "[rules]") {
   const MemoryTree tree{
       {gated_workflow, "# Label only: the machines are scarce.\non:\n  push:\n    tags: ['ciflow/gpu/*']\njobs:\n" +
                            job_running("gpu", "pytest gpu")},
       {"gpu/test_a.py", ""}};
-  CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:2: note: gpu"});
+  CHECK(lint(tree, rules::label_only_job) == Lines{"gpu.yml:2: warning: gpu"});
 }
 
 TEST_CASE("label-only-job spares scarce machines an edit to their launcher", "[rules]") {
@@ -276,6 +276,20 @@ TEST_CASE("label-only-job notes opt-in labels and fork guards, but no opt-out la
   const MemoryTree tree{
       {gated_workflow, "on:\n  pull_request:\n" + tags + "jobs:\n" + job_running("gpu", "make", "if: " + condition)}};
   CHECK(lint(tree, rules::label_only_job) == expected);
+}
+
+TEST_CASE("a change filter may take all files but some", "[rules]") {
+  const auto with = [](const std::string& entries) {
+    MemoryTree tree{{"docs/a.md", ""}, {"docs/conf.py", ""}, {"src/a.c", ""}};
+    tree.add(gated_workflow,
+             "on: pull_request\njobs:\n  pick:\n    runs-on: x\n    steps:\n"
+             "      - uses: dorny/paths-filter@v3\n        with:\n          filters: \"code: [" +
+                 entries + "]\"\n");
+    return lint(tree, rules::ineffective_filter).size();
+  };
+  CHECK(with("'!docs/**', 'docs/conf.py'") == 0);
+  CHECK(with("'!docs/**', 'src/**'") == 1);
+  CHECK(with("'!docs/**', '!src/**'") == 1);
 }
 
 }  // namespace willrun
