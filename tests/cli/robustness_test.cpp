@@ -132,7 +132,7 @@ TEST_CASE_METHOD(LeakyProject, "what cannot be read is an unknown that names the
     write(sturdy_workflow, workflow_with_steps("      - uses: ./src\n"));
     const Lines lines = audit_lines(path());
     REQUIRE(lines.size() == 2);
-    CHECK(lines[0] == "src/action.yml:1:1 invalid-action src/");
+    CHECK(lines[0] == "src/action.yml:1:1 invalid-action src");
     CHECK(lines[1].starts_with("src/action.yml:1? the action cannot be read: "));
   }
   SECTION("a broken manifest") {
