@@ -8,7 +8,7 @@
 namespace willrun::cli {
 
 Outcome run_pins(const Options& options, Session& session) {
-  const PinList list = narrowed(make_pin_list(session.open(options.source).analysis()), options.names);
+  const PinList list = make_pin_list(session.open(options.source).analysis(), options.names);
   std::vector<const pins::Pin*> listed;
   for (const PinnedThing& thing : list) {
     for (const PinnedVersion& version : thing.versions) append(listed, version.pins);

@@ -15,6 +15,7 @@
 #include "base/wording.h"
 #include "pins/names.h"
 #include "pins/retirements.h"
+#include "pins/standing.h"
 
 namespace willrun {
 namespace {
@@ -111,30 +112,40 @@ PinnedVersion pinned_version(PinGroup group, const std::map<const Footprint*, Pi
   return version;
 }
 
-}  // namespace
-
-PinList make_pin_list(const Analysis& repo) {
-  std::map<const Footprint*, PinUser> users;
-  for (const JobReach* job : repo.reach().jobs())
-    users[&job->footprint] = {job->job.workflow->path(), job->job.job->id};
-  PinList list;
-  for (const PinGroup& group : things_of(every_pin(repo))) {
-    // The kinds are listed from the one that says most of a thing.
-    const pins::Pin& first = *std::ranges::min(group, {}, [](const pins::Pin* pin) { return &kind_name_of(*pin); });
-    PinnedThing thing{std::string(pins::listed_as(first).name), kind_name_of(first).name,
-                      kind_name_of(first).ecosystem};
-    std::map<std::string, PinGroup, std::greater<>> versions;
-    for (const pins::Pin* pin : group)
-      versions[version_order(pins::bare_version(pins::listed_as(*pin).version))].push_back(pin);
-    for (auto& [order, alike] : versions)
-      thing.versions.push_back(pinned_version(std::move(alike), users, repo.as_of()));
-    list.push_back(std::move(thing));
+/// By an action's commit, the pin whose comment names it most exactly. A vaguer comment has often been left behind.
+std::map<std::string_view, const pins::Pin*> commit_labels(const PinGroup& group) {
+  std::map<std::string_view, const pins::Pin*> labels;
+  for (const pins::Pin* pin : group) {
+    if (pin->kind != pins::Kind::action || !pins::is_commit(pin->ref)) continue;
+    const pins::Pin*& label = labels.try_emplace(pin->ref, pin).first->second;
+    if (std::ranges::count(pin->version, '.') > std::ranges::count(label->version, '.')) label = pin;
   }
-  std::ranges::stable_sort(list, {}, &PinnedThing::name);
-  return list;
+  return labels;
 }
 
-PinList narrowed(PinList list, const Strings& names) {
+/// The places of each version that is worth listing, the newest first, with the pin that names it in front.
+std::vector<PinGroup> versions_of(const PinGroup& group, pins::Standings& standings, bool is_asked_for) {
+  using pins::Standing;
+  const auto labels = commit_labels(group);
+  std::map<std::string, std::pair<PinGroup, bool>, std::greater<>> versions;
+  for (const pins::Pin* pin : group) {
+    const Standing standing = standings.of(*pin);
+    if (standing < (is_asked_for ? Standing::on_request : Standing::supporting)) continue;
+    const auto label = labels.find(pin->ref);
+    const pins::Pin* naming = label == labels.end() ? pin : label->second;
+    auto& [alike, is_shown] = versions[version_order(pins::bare_version(pins::listed_as(*naming).version))];
+    alike.push_back(pin);
+    if (label != labels.end() && naming == pin) std::swap(alike.front(), alike.back());
+    is_shown = is_shown || is_asked_for || standing == Standing::firm;
+  }
+  std::vector<PinGroup> shown;
+  for (auto& [order, version] : versions) {
+    if (version.second) shown.push_back(std::move(version.first));
+  }
+  return shown;
+}
+
+PinList only_named(PinList list, const Strings& names) {
   const auto answers_to = [](const PinnedThing& thing, std::string_view name) {
     return pins::name_key(thing.name) == pins::name_key(name) ||
            pins::name_key(path::name(thing.name)) == pins::name_key(name);
@@ -155,6 +166,27 @@ PinList narrowed(PinList list, const Strings& names) {
     return !names.empty() && std::ranges::none_of(names, [&](auto& name) { return answers_to(thing, name); });
   });
   return list;
+}
+
+}  // namespace
+
+PinList make_pin_list(const Analysis& repo, const Strings& names) {
+  std::map<const Footprint*, PinUser> users;
+  for (const JobReach* job : repo.reach().jobs())
+    users[&job->footprint] = {job->job.workflow->path(), job->job.job->id};
+  pins::Standings standings(every_pin(repo), path::name(repo.settings().repository));
+  PinList list;
+  for (const PinGroup& group : things_of(every_pin(repo))) {
+    // The kinds are listed from the one that says most of a thing.
+    const pins::Pin& first = *std::ranges::min(group, {}, [](const pins::Pin* pin) { return &kind_name_of(*pin); });
+    PinnedThing thing{std::string(pins::listed_as(first).name), kind_name_of(first).name,
+                      kind_name_of(first).ecosystem};
+    for (PinGroup& alike : versions_of(group, standings, !names.empty()))
+      thing.versions.push_back(pinned_version(std::move(alike), users, repo.as_of()));
+    if (!thing.versions.empty()) list.push_back(std::move(thing));
+  }
+  std::ranges::stable_sort(list, {}, &PinnedThing::name);
+  return only_named(std::move(list), names);
 }
 
 }  // namespace willrun

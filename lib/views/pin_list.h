@@ -59,10 +59,8 @@ struct PinnedThing {
 /// Sorted by name.
 using PinList = std::vector<PinnedThing>;
 
-PinList make_pin_list(const Analysis& repo);
-
-/// Those with one of the names, whatever its case and its `-`, `_` and `.`. The last part of a name with slashes
-/// counts too. Throws `Error` for a name that nothing has.
-PinList narrowed(PinList list, const Strings& names);
+/// Without names, what CI surely pins by hand. With them, all that has one of the names, whatever its case and its `-`,
+/// `_` and `.`; the last part of a name with slashes counts too. Throws `Error` for a name that nothing has.
+PinList make_pin_list(const Analysis& repo, const Strings& names = {});
 
 }  // namespace willrun

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
 #include "base/partial_text.h"
-#include "base/path.h"
 #include "pins/sources.h"
 #include "support/catch.h"
 #include "support/lint.h"
-#include "views/pin_list.h"
+#include "surveyed_rows.h"
 
 namespace willrun {
 namespace {
@@ -13,21 +12,6 @@ namespace {
 /// The command starts on line 8, or lower by the lines of `keys`.
 void add_surveyed_job(MemoryTree& tree, std::string_view command, std::string_view keys = {}) {
   tree.add(".github/workflows/ci.yml", "on: pull_request\njobs:\n" + job_running("test", command, keys));
-}
-
-/// Each version as `name version file:line...`, without the checkout that every job has.
-Strings surveyed_rows(const Tree& tree, const Strings& names = {}) {
-  const Analysis repo = analyze(tree);
-  Strings rows;
-  for (const PinnedThing& thing : narrowed(make_pin_list(repo), names)) {
-    if (thing.name == "actions/checkout") continue;
-    for (const PinnedVersion& version : thing.versions) {
-      rows.push_back(fmt::format("{} {}", thing.name, version.version));
-      for (const PinPlace& place : version.places)
-        rows.back() += fmt::format(" {}:{}", path::name(place.span.path()), place.span.line());
-    }
-  }
-  return rows;
 }
 
 Strings indexes_of_kit(const Tree& tree) {
@@ -46,7 +30,7 @@ TEST_CASE("pins follows a version through variables and constants", "[pins]") {
   add_surveyed_job(tree, "bash ci/a.sh\npython tools/get.py");
   CHECK(surveyed_rows(tree) == Strings{"kit 1.10.0 a.sh:1", "kit 1.9.0 numbers.py:2"});
   const Analysis repo = analyze(tree);
-  const PinList list = narrowed(make_pin_list(repo), {"K-i_t"});
+  const PinList list = make_pin_list(repo, {"K-i_t"});
   for (const PinnedVersion& version : list.at(0).versions)
     CHECK(version.places.at(0).jobs == std::vector<PinUser>{{".github/workflows/ci.yml", "test"}});
   CHECK_THROWS_WITH(surveyed_rows(tree, {"kits"}), Catch::Contains("did you mean `kit`"));
@@ -59,10 +43,11 @@ TEST_CASE("pins shows each variable that makes up an address", "[pins]") {
 }
 
 TEST_CASE("pins takes a value for a version only when its name says so", "[pins]") {
-  MemoryTree tree{{"Dockerfile", "ARG GO_VERSION=1.25\nFROM golang:${GO_VERSION}-trixie\nFROM debian:latest\n"},
+  MemoryTree tree{{"ci/Dockerfile", "ARG GO_VERSION=1.25\nFROM golang:${GO_VERSION}-trixie\nFROM debian:latest\n"},
                   {"ci/commit_pins/kit.txt", "0a1b2c3d\n"},
                   {".nvmrc", "22.1.0\r\n"}};
-  add_surveyed_job(tree, "echo", "env: {SSL_PREV_VERSION: 3.6.2, API_VERSION: 2.1, USE_KIT_VERSION: 2, LIMIT: 1.5}");
+  add_surveyed_job(tree, "cat .nvmrc",
+                   "env: {SSL_PREV_VERSION: 3.6.2, API_VERSION: 2.1, USE_KIT_VERSION: 2, LIMIT: 1.5}");
   const Strings rows = surveyed_rows(tree);
   REQUIRE(rows.size() == 5);
   CHECK(Strings(rows.begin(), rows.end() - 1) == Strings{"go 1.25 Dockerfile:1",

@@ -16,7 +16,10 @@ bool is_in_ci_folder(std::string_view file) { return is_listed(before(file, '/')
 std::optional<Syntax> syntax_of(std::string_view file) {
   const std::string_view name = path::name(file);
   const std::string_view extension = path::extension(file);
-  if (contains(name, "lock.") || contains(file, "node_modules/") || contains(file, "ISSUE_TEMPLATE")) return {};
+  // A workflow that checks a lock file may be named after it.
+  const bool is_lock =
+      contains(name, ".lock.") || (contains(name, "-lock.") && path::parent(file) != ".github/workflows");
+  if (is_lock || contains(file, "node_modules/") || contains(file, "ISSUE_TEMPLATE")) return {};
   if (is_version_file(file) || is_listed(name, "package.json go.mod setup.cfg tox.ini") || extension == ".toml")
     return Syntax::manifest;
   if (is_dockerfile(name) || is_listed(name, "Makefile justfile Justfile") ||

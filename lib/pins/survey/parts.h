@@ -70,6 +70,8 @@ std::optional<Pin> value_pin(std::string_view thing, Span value);
 
 /// The requirements, addresses, images and clones in a file's text, with its variables filled in.
 void read_words(const SurveyedFile& file, std::vector<Pin>& into);
+/// The versions that pyenv, uv, nvm, rustup and their like are given.
+void read_version_managers(const SurveyedFile& file, std::vector<Pin>& into);
 /// Whether the whole file is there to hold versions, as `.nvmrc` and `ci_commit_pins/kit.txt` are.
 bool is_version_file(std::string_view file);
 void read_version_file(const SurveyedFile& file, std::vector<Pin>& into);

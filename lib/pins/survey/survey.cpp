@@ -60,6 +60,7 @@ class Survey {
       if (is_version_file(file_path)) read_version_file(file, written);
       if (file.syntax == SurveyedFile::Syntax::yaml) read_references(footprints_.document(file_path), written);
       read_words(file, written);
+      read_version_managers(file, written);
     }
     std::map<std::pair<Line, std::string>, std::vector<std::size_t>> known;
     for (std::size_t index = 0; index < pins_.size(); ++index)

@@ -13,11 +13,13 @@ constexpr std::string_view version_words = "version versions ver tag commit rev 
 /// They tell which of a thing's versions it is.
 constexpr std::string_view qualifiers =
     "prev previous old oldest min minimum max default base nightly stable latest pinned required expected supported "
-    "gha ci pr test git input inputs matrix windows linux macos";
+    "gha ci pr build test git input inputs matrix windows linux macos";
 /// With one of these, a name is that of a switch, of a part of a version or of the project's own.
 constexpr std::string_view no_pin_words =
     "use skip no is has enable check force major minor patch new next current release cache api abi spec schema "
-    "lockfile policy format run";
+    "lockfile policy format run deployment";
+/// The least version of one of these is what the product runs on, and nothing that CI fetches.
+constexpr std::string_view platforms = "os sdk ios tvos watchos visionos iphoneos osx macosx android";
 constexpr std::string_view vague_names = "os package pkg image docker-image app project target system build wheel lib";
 
 constexpr std::size_t sha256_digits = 64;
@@ -120,11 +122,15 @@ bool is_table_of_versions(const yaml::Node& root) {
 std::string versioned_thing(std::string_view name) {
   Strings words = words_of_name(name);
   if (words.size() == 1) return is_listed(usual_name(words.front()), runtimes) ? usual_name(words.front()) : "";
+  const auto has_any = [&](std::string_view listed) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return is_listed(word, listed); });
+  };
+  if (has_any("min minimum target") && has_any(platforms)) return {};
   std::erase_if(words, [](const std::string& word) { return is_listed(word, qualifiers); });
   if (words == Strings{"rust", "toolchain"} || words == Strings{"rustup", "toolchain"}) return "rust";
   if (words.empty() || !is_listed(words.back(), version_words)) return {};
   std::erase_if(words, [](const std::string& word) { return is_listed(word, version_words); });
-  if (std::ranges::any_of(words, [](const std::string& word) { return is_listed(word, no_pin_words); })) return {};
+  if (has_any(no_pin_words)) return {};
   const std::string thing =
       usual_name(!words.empty() && is_listed(words.back(), runtimes) ? words.back() : join(words, "-"));
   return thing.size() < 2 || is_listed(thing, vague_names) || is_generic_word(thing) ? "" : thing;
