@@ -23,7 +23,11 @@ Value unknown_object() { return Value::unknown(Verdict::yes); }
 std::string branch_ref(std::string_view branch) { return fmt::format("refs/heads/{}", branch); }
 
 Verdict is_merged(const Event& event) {
-  if (event.action != "closed") return Verdict::no;
+  // A pull request can be labelled or edited after its merge, which is how backports are asked for.
+  const bool may_follow_merge =
+      event.general &&
+      is_listed(event.action, "labeled unlabeled edited milestoned demilestoned assigned unassigned locked unlocked");
+  if (event.action != "closed" && !may_follow_merge) return Verdict::no;
   const std::string* assumed = event.assumed("github.event.pull_request.merged");
   return assumed ? verdict_of(*assumed == "true") : Verdict::maybe;
 }

@@ -121,6 +121,7 @@ bool names_used_file(const Analysis& repo, const Workflow& workflow, const PathL
 DeadEntry diagnose_entry(const Analysis& repo, const Workflow& workflow, const PathList& list, const Pattern& dead) {
   const Tree& tree = repo.tree();
   const std::string pattern(dead.negated ? without_prefix(dead.text, "!") : dead.text);
+  if (is_for_loose_files(list, dead)) return {.list = list, .pattern = &dead};
   if (auto respelling = respell(tree, list, pattern)) {
     const bool redundant = is_redundant(tree, list, dead, respelling->patterns);
     return {list, &dead, std::move(respelling->patterns), std::move(respelling->cause), redundant, true};
@@ -159,5 +160,12 @@ std::vector<DeadEntry> find_dead_entries(const Analysis& repo) {
 }  // namespace
 
 const std::vector<DeadEntry>& dead_entries(const Analysis& repo) { return repo.derived<find_dead_entries>(); }
+
+bool is_for_loose_files(const PathList& list, const Pattern& entry) {
+  const std::string_view folder = without_suffix(entry.text, "*");
+  return entry.text.ends_with("/*") && std::ranges::any_of(list.patterns, [&](const Pattern& other) {
+           return other.text.starts_with(folder) && contains(other.text.substr(folder.size()), '/');
+         });
+}
 
 }  // namespace willrun::rules

@@ -28,4 +28,7 @@ struct DeadEntry {
 /// In the order of workflows, lists and entries.
 const std::vector<DeadEntry>& dead_entries(const Analysis& repo);
 
+/// `dir/*` beside an entry that chooses among the subfolders of `dir` does mean only the files directly in it.
+bool is_for_loose_files(const PathList& list, const Pattern& entry);
+
 }  // namespace willrun::rules

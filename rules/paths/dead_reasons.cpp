@@ -83,6 +83,8 @@ constexpr auto dead_reason_rows = std::to_array<DeadReason>({
     {"exclusion", "it only excludes, so no change goes untested",
      [](const Analysis&, const DeadEntry& dead) { return dead.list.excludes(*dead.pattern); }},
     {"kind-of-file", "it names a kind of file, which the repository may have one day", names_kind_of_file},
+    {"loose-files", "it names the files directly in a folder whose subfolders other entries choose from",
+     [](const Analysis&, const DeadEntry& dead) { return is_for_loose_files(dead.list, *dead.pattern); }},
     {"root-file", "it names a file in the root, which the repository may have one day",
      [](const Analysis&, const DeadEntry& dead) { return !contains(dead.pattern->text, '/'); }},
     {"live-twin", "a live entry beside it names the same folder in another place", has_live_twin},

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/analysis.h"
 #include "analysis/reach.h"
 
 namespace willrun::rules {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/wording.h"
 #include "pins/copies.h"
+#include "rules/dormancy.h"
 #include "rules/pins/pin_checks.h"
 #include "rules/registry.h"
 
@@ -178,6 +179,7 @@ jobs:
 name = "sample"
 dependencies = ["numpy>=1.24,<2"]
 )"}},
-    .check = check_conflicts};
+    .check = check_conflicts,
+    .note_reasons = dormancy_reasons};
 
 }  // namespace willrun::rules

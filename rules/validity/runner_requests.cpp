@@ -33,6 +33,19 @@ std::vector<const Field*> written_matrix_values(const Job& job, const Strings& p
   return values;
 }
 
+/// As `linux` is in `matrix.os == 'linux' && 'ubuntu' || matrix.os`, which puts another label in its place.
+bool is_singled_out(const expr::Node& whole, std::string_view value) {
+  bool found = false;
+  expr::walk(whole, [&](const expr::Node& part) {
+    if (part.kind == expr::Node::Kind::logical_or || part.kind == expr::Node::Kind::logical_and) return;
+    for (const expr::Node& side : part.operands) {
+      const std::string_view text = side.value.characters();
+      found = found || (!text.empty() && contains(to_lower(value), to_lower(text)));
+    }
+  });
+  return found;
+}
+
 /// Adds what `part` may stand for, in a label that has one hole.
 void add_choices(const Job& job, const Field& label, const expr::Node& part, RunnerRequest& request) {
   const expr::Template::Hole& hole = label.content.holes.front();
@@ -49,6 +62,7 @@ void add_choices(const Job& job, const Field& label, const expr::Node& part, Run
         {{std::string(trim(filled(part.value.characters()))), label.node->scalar.locate(part.offset, part.length)}});
   } else if (part.reference.key.starts_with("matrix.")) {
     for (const Field* value : written_matrix_values(job, part.reference.path)) {
+      if (is_singled_out(hole.expression, value->text())) continue;
       std::vector<Name>& choice = request.choices.emplace_back();
       for (const Field& item : listed_labels((*value)["labels"] ? (*value)["labels"] : *value)) {
         if (is_written_out(item)) choice.push_back({std::string(trim(filled(item.text()))), item.span()});

@@ -41,15 +41,24 @@ std::optional<ConstantTest> dropped_value(const Job& job, const Step& step, cons
       trim(step.run.text()).ends_with("exit 1") || std::ranges::any_of(test.operands, [&](const expr::Node& side) {
         return is_commented_out(job, side.value.text());
       });
-  return ConstantTest{.span = step.condition.locate(test),
-                      .holds = holds,
-                      .because = "no row of the matrix has such a value",
-                      .help = "test for a value that the matrix has, or delete what is left of the old one",
-                      .origin = Evidence{job.strategy.key->span,
-                                         fmt::format("`{}` is {}", key->spelling, quoted_list(values, 6, "or"))},
-                      .redundant = is_parked || !is_in_every_row(Verdict::no, step.condition.expression, rows),
-                      .job = &job,
-                      .step = &step};
+  // The set-up for a system that no row runs on is rightly skipped. One for an older release of it is not.
+  const auto is_same_system = [&](const std::string& runner) {
+    return std::ranges::any_of(test.operands, [&](const expr::Node& side) {
+      return equal_ignoring_case(before(side.value.characters(), '-'), before(runner, '-'));
+    });
+  };
+  const bool is_for_other_system =
+      contains(job.runs_on.text(), key->spelling) && std::ranges::none_of(values, is_same_system);
+  return ConstantTest{
+      .span = step.condition.locate(test),
+      .holds = holds,
+      .because = "no row of the matrix has such a value",
+      .help = "test for a value that the matrix has, or delete what is left of the old one",
+      .origin =
+          Evidence{job.strategy.key->span, fmt::format("`{}` is {}", key->spelling, quoted_list(values, 6, "or"))},
+      .redundant = is_parked || is_for_other_system || !is_in_every_row(Verdict::no, step.condition.expression, rows),
+      .job = &job,
+      .step = &step};
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ std::string dead_entry_verdict(const Tree& tree) {
 }  // namespace
 
 TEST_CASE("missing-path does not ask a stand-in to list its own file", "[reasons]") {
-  const auto [command, severity] = GENERATE(table<std::string, std::string>({{"echo fine", "note"}, {"make", "warning"}}));
+  const auto [command, severity] =
+      GENERATE(table<std::string, std::string>({{"echo fine", "note"}, {"make", "warning"}}));
   const MemoryTree tree{
       {".github/workflows/a.yml", started_by_paths("'docs/**'", "  a: {runs-on: x, steps: [run: " + command + "]}\n")},
       {"docs/a.md", ""}};
@@ -38,7 +39,8 @@ TEST_CASE("missing-path still warns of a script that one workflow has among shar
                   {"ci/own.sh", "cc b.c\n"}};
   for (const char name : std::string_view("abcde")) {
     const char* command = name == 'e' ? "sh ci/again.sh; sh ci/own.sh" : "sh ci/again.sh";
-    tree.add(fmt::format(".github/workflows/{}.yml", name), started_by_paths("'.github/**'", job_running("a", command)));
+    tree.add(fmt::format(".github/workflows/{}.yml", name),
+             started_by_paths("'.github/**'", job_running("a", command)));
   }
   Lines warnings = lint(tree, rules::missing_path);
   std::erase_if(warnings, [](const std::string& line) { return !contains(line, "warning"); });
@@ -64,6 +66,7 @@ TEST_CASE("each reason for a note on a dead entry has a hit, and a warning as it
       {"redundant", "'a/**', './a/lib/**'", "'b/**', './a/lib/**'"},
       {"exclusion", "'a/**', '!a/gone/**'", "'a/**', 'a/gone/**'"},
       {"kind-of-file", "'a/*.rs'", "'a/main.rs'"},
+      {"loose-files", "'a/lib/**', 'a/*'", "'b/lib/**', 'a/*'"},
       {"root-file", "setup.cfg", "a/setup.cfg"},
       {"live-twin", "'a/lib/**', 'd/lib/**'", "'a/**', 'd/lib/**'"},
       {"template-copy", "'a/lib/**', 'a/bench/**'", "'a/lib/**', 'a/fuzz/**'"},

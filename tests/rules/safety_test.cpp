@@ -150,4 +150,9 @@ TEST_CASE("Labels of two systems cannot hold together", "[safety]") {
             .empty());
 }
 
+TEST_CASE("A matrix value that the expression replaces is no runner label", "[safety]") {
+  CHECK(runner_findings("${{ matrix.os == 'linux' && 'ubuntu' || matrix.os }}-latest", "{os: [linux, macos]}").empty());
+  CHECK(runner_findings("${{ matrix.os == 'mac' && 'macos' || matrix.os }}-latest", "{os: [linux, mac]}").size() == 1);
+}
+
 }  // namespace willrun

@@ -129,4 +129,16 @@ TEST_CASE("Ignoring every tag leaves a push no ref", "[silent-wiring]") {
   CHECK(lint_jobs(rules::job_never_runs, "{push: {tags-ignore: ['**'], branches: [main]}}", jobs).empty());
 }
 
+TEST_CASE("A step for a system that the matrix lacks is only a note", "[silent-wiring]") {
+  const auto for_runner = [](std::string_view runner) {
+    const std::string job = fmt::format(
+        "a: {{strategy: {{matrix: {{os: [ubuntu-24.04]}}}}, runs-on: '${{{{ matrix.os }}}}', steps: [{{if: matrix.os "
+        "== '{}', run: make}}]}}",
+        runner);
+    return lint_jobs(rules::constant_condition, "push", {job});
+  };
+  CHECK(for_runner("macos-15") == Lines{"ci.yml:3: note: a"});
+  CHECK(for_runner("ubuntu-22.04") == Lines{"ci.yml:3: warning: a"});
+}
+
 }  // namespace willrun

@@ -126,6 +126,8 @@ TEST_CASE("a trigger is idle when every job skips and none excludes it by name",
   CHECK(idle("[push, merge_group]", "github.event_name != 'merge_group'").empty());
   CHECK(idle("[push, merge_group]", "github.event_name == 'push'") == Strings{"w0.yml:1: note: merge_group"});
   CHECK(idle("push", "github.event.pull_request.merged").empty());
+  CHECK(idle("{pull_request: {types: [closed, labeled]}}", "github.event.pull_request.merged").empty());
+  CHECK(idle("{pull_request: {types: [closed, opened]}}", "github.event.pull_request.merged").size() == 1);
   const std::string_view types = "{pull_request: {types: [opened, closed]}}";
   CHECK(idle(types, "github.event.action == 'opened'") == Strings{"w0.yml:1: warning: pull_request"});
   CHECK(idle(types, "github.event.action == 'opened'", in_group("${{ github.head_ref }}")).empty());
