@@ -32,7 +32,11 @@ std::optional<ConstantTest> dropped_value(const Job& job, const Step& step, cons
   Strings values;
   for (const expr::Value& row : rows) {
     const expr::Value value = row.member(std::span(key->path).subspan(1));
-    if (value.kind() != expr::Value::Kind::null) add_unique(values, abbreviated(value.text()));
+    if (value.kind() == expr::Value::Kind::null) continue;
+    for (const expr::Value& item :
+         value.kind() == expr::Value::Kind::array ? value.items() : expr::Value::Array{value}) {
+      add_unique(values, abbreviated(item.text()));
+    }
   }
   // A key that no row has is an undefined reference.
   if (values.empty()) return std::nullopt;

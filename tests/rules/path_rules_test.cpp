@@ -292,4 +292,13 @@ TEST_CASE("a change filter may take all files but some", "[rules]") {
   CHECK(with("'!docs/**', '!src/**'") == 1);
 }
 
+TEST_CASE("a runner whose label has the word win does not run bash", "[rules]") {
+  const auto on_runner = [](std::string_view label) {
+    const std::string job = replace_all(job_running("a", R"(python ci\test.py)"), "ubuntu-latest", label);
+    return lint(MemoryTree{{gated_workflow, "on: push\njobs:\n" + job}, {"ci/test.py", ""}}, rules::missing_script);
+  };
+  CHECK(on_runner("[self-hosted, pool=ml-win11-arm]").empty());
+  CHECK(on_runner("[self-hosted, pool=ml-darwin-arm]").size() == 1);
+}
+
 }  // namespace willrun

@@ -11,7 +11,10 @@ using expr::Value;
 
 std::string system_named_by(std::string_view runner) {
   const std::string name = to_lower(runner);
-  if (contains(name, "windows") || name.starts_with("win")) return "MINGW64_NT-\x01";
+  const auto is_windows = [](std::string_view word) { return trim(word, "0123456789") == "win"; };
+  if (contains(name, "windows") || name.starts_with("win") ||
+      std::ranges::any_of(split_words(name, " -_.=,"), is_windows))
+    return "MINGW64_NT-\x01";
   if (contains(name, "macos") || contains(name, "xcode")) return "Darwin";
   if (contains(name, "ubuntu") || contains(name, "linux")) return "Linux";
   return std::string(unknown_text);
