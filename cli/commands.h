@@ -19,6 +19,8 @@ Outcome run_check(const Options& options, Session& session);
 Outcome run_plan(const Options& options, Session& session);
 Outcome run_who(const Options& options, Session& session);
 Outcome run_pins(const Options& options, Session& session);
+Outcome run_checks(const Options& options, Session& session);
+Outcome run_cost(const Options& options, Session& session);
 Outcome run_graph(const Options& options, Session& session);
 Outcome run_report(const Options& options, Session& session);
 Outcome run_comment(const Options& options, Session& session);

@@ -81,14 +81,15 @@ void add_format(CLI::App& app, Options& options, const Strings& formats) {
             in_prose(formats, formats.size(), "or") + " (default: " + formats.front() + ")");
 }
 
-void add_history_option(CLI::App& app, Options& options) {
+void add_history_option(CLI::App& app, Options& options,
+                        const std::string& help = "Rank findings by how many of the last N commits missed a job") {
   const auto take = [&](const std::string& value) {
     options.history = static_cast<std::size_t>(parse_integer(value).value_or(0));
     if (options.history == 0 || options.history > limits::history_commits) {
       throw Error(fmt::format("--history takes a number of commits from 1 to {}", limits::history_commits));
     }
   };
-  add_value(app, "--history", "N", take, "Rank findings by how many of the last N commits missed a job");
+  add_value(app, "--history", "N", take, help);
 }
 
 void add_online_options(CLI::App& app, Options& options) {
@@ -192,6 +193,22 @@ void add_pins(CLI::App& app, Options& options) {
   add_source_options(pins, options.source);
 }
 
+void add_checks(CLI::App& app, Options& options) {
+  CLI::App& checks =
+      add_command(app, options, run_checks, "checks", "List a pull request's checks, and which are safe to require");
+  add_format(checks, options, {"text", "json"});
+  checks.add_flag("--all", options.all, "List every check, however alike");
+  add_source_options(checks, options.source);
+}
+
+void add_cost(CLI::App& app, Options& options) {
+  CLI::App& cost = add_command(app, options, run_cost, "cost", "Rank jobs by their runs over recent commits");
+  add_format(cost, options, {"text", "json"});
+  cost.add_flag("--all", options.all, "List every job that starts");
+  add_history_option(cost, options, "Replay the last N commits (default: 200)");
+  add_source_options(cost, options.source);
+}
+
 void add_graph(CLI::App& app, Options& options) {
   CLI::App& graph = add_command(app, options, run_graph, "graph", "Draw the jobs with their needs and calls");
   graph.add_option("WORKFLOW", options.workflow, "Only this file and those linked to it")->type_name("");
@@ -273,6 +290,8 @@ Options parse_options(const Strings& arguments) {
   add_plan(app, options);
   add_who(app, options);
   add_pins(app, options);
+  add_checks(app, options);
+  add_cost(app, options);
   add_graph(app, options);
   add_report(app, options);
   add_comment(app, options);
