@@ -16,5 +16,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/page/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/page/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
