@@ -192,7 +192,11 @@ export function inEachBrowser(title, declare) {
         await tab.page.setViewport({ width: 1280, height: 800 });
         tab.page.on("console", (message) => complaints.push(message.text()));
         tab.page.on("pageerror", (error) => complaints.push(String(error)));
-        tab.page.on("request", (request) => request.isNavigationRequest() || complaints.push(`asked for ${request.url()}`));
+        tab.page.on("request", (request) => {
+          // Firefox draws the marker of a `details` with a font of its own.
+          const isOwn = request.isNavigationRequest() || request.url().startsWith("data:font/");
+          if (!isOwn) complaints.push(`asked for ${request.url()}`);
+        });
       });
       afterEach(async () => {
         await tab.page.close();
