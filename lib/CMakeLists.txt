@@ -23,4 +23,5 @@ willrun_module(audit audit USES rules)
 willrun_module(views views USES siblings)
 willrun_module(report report USES audit views PRIVATE nlohmann_json::nlohmann_json)
 willrun_embed_page(willrun_report "${CMAKE_CURRENT_SOURCE_DIR}/report/page"
-  data.js dom.js findings.js events.js paths.js graph.js inventory.js main.js)
+  data.js dom.js keyboard.js folders.js findings.js events.js paths.js graph.js checks.js cost.js inventory.js
+  address.js main.js)

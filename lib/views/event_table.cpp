@@ -6,6 +6,7 @@
 #include "analysis/example_events.h"
 #include "analysis/reach.h"
 #include "os/thread_pool.h"
+#include "views/start_reasons.h"
 
 namespace willrun {
 namespace {
@@ -16,23 +17,7 @@ using EventColumn = std::vector<EventTable::Cell>;
 Frequency frequency_in(Simulation& simulation, JobRef job) {
   const Verdict verdict = simulation.verdict(job);
   if (verdict != Verdict::maybe) return verdict == Verdict::yes ? Frequency::always : Frequency::never;
-  for (const Start& start : simulation.starts(*job.workflow)) {
-    if (verdict_in(start, *job.job) == Verdict::no) continue;
-    const Decision& decision = start.run->decision(*job.job);
-    const bool files_decide_job =
-        decision.runs == Verdict::yes || (!decision.gates.empty() && decision.unknowns.empty());
-    if (files_decide_job && (start.trigger.starts == Verdict::yes || start.trigger.by_paths))
-      return Frequency::some_paths;
-  }
-  return Frequency::unknown;
-}
-
-std::vector<Evidence> reasons_in(Simulation& simulation, JobRef job) {
-  const Start* start = simulation.best_start(job);
-  if (!start || !start->run) return simulation.explain(job);
-  std::vector<Evidence> reasons{start->cause.value_or(start->trigger.reason)};
-  append(reasons, simulation.explain(job));
-  return reasons;
+  return start_left_to_files(simulation, job) ? Frequency::some_paths : Frequency::unknown;
 }
 
 /// One file for each set of labels that a change gets automatically.
@@ -48,15 +33,23 @@ LabelledFiles labelled_files(const PathIndex& paths) {
 }
 
 /// While the changed files are unknown, so are the automatic labels; an example shows that the files decide.
-std::optional<EventTable::Cell> through_automatic_label(std::deque<Simulation>& examples, JobRef job) {
+std::vector<Evidence> through_automatic_labels(const Analysis& repo, std::deque<Simulation>& examples, JobRef job) {
+  std::vector<Evidence> reasons;
+  const std::vector<LabelUse>& used = repo.reach().of(*job.workflow).labels;
+  Simulation* first = nullptr;
   for (Simulation& example : examples) {
-    if (example.verdict(job) != Verdict::yes) continue;
-    EventTable::Cell cell{Frequency::some_paths};
-    for (const AddedLabel& label : example.added_labels()) cell.why.push_back(label.reason);
-    append(cell.why, reasons_in(example, job));
-    return cell;
+    if (used.empty() || example.verdict(job) != Verdict::yes) continue;
+    if (!first) {
+      first = &example;
+      reasons = obstacles(example, job);
+    }
+    for (const AddedLabel& label : example.added_labels()) {
+      if (std::ranges::find(used, label.name, &LabelUse::label) == used.end()) continue;
+      add_unique(reasons, label_reason(repo.model(), label));
+    }
   }
-  return std::nullopt;
+  if (first) add_all_unique(reasons, start_reasons(*first, job));
+  return reasons;
 }
 
 EventColumn event_column(const Analysis& repo, const Event& event, const LabelledFiles& files) {
@@ -67,9 +60,10 @@ EventColumn event_column(const Analysis& repo, const Event& event, const Labelle
   }
   EventColumn column;
   for (const JobReach* job : repo.reach().jobs()) {
-    EventTable::Cell cell{frequency_in(simulation, job->job), reasons_in(simulation, job->job)};
-    if (cell.starts == Frequency::unknown && !repo.reach().of(*job->job.workflow).labels.empty()) {
-      cell = through_automatic_label(examples, job->job).value_or(cell);
+    EventTable::Cell cell{frequency_in(simulation, job->job), start_reasons(simulation, job->job)};
+    if (cell.starts == Frequency::unknown) {
+      std::vector<Evidence> why = through_automatic_labels(repo, examples, job->job);
+      if (!why.empty()) cell = {Frequency::some_paths, std::move(why)};
     }
     column.push_back(std::move(cell));
   }

@@ -90,7 +90,11 @@ void add_uses(const Analysis& repo, PathIndex& index) {
 
 PathIndex make_path_index(const Analysis& repo) {
   PathIndex index;
-  for (const Entry& entry : repo.tree().entries()) index.files.push_back({.path = entry.path});
+  for (const Entry& entry : repo.tree().entries()) {
+    index.files.push_back({.path = entry.path});
+    if (entry.kind != EntryKind::symlink) continue;
+    if (auto target = repo.tree().resolve(entry.path)) index.links.emplace_back(entry.path, std::move(*target));
+  }
   add_effects(repo, index);
   add_uses(repo, index);
   return index;

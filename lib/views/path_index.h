@@ -38,6 +38,8 @@ struct PathIndex {
 
   /// Sorted by path.
   std::vector<File> files;
+  /// Each symlink that stays in the repository, and where it leads in the end.
+  std::vector<std::pair<std::string_view, std::string>> links;
   std::vector<Effect> effects;
   /// Indexes into `uses`.
   std::vector<std::vector<std::size_t>> use_sets;

@@ -112,6 +112,23 @@ TEST_CASE("the event table tells some paths from unknown", "[overview]") {
                         "npu: some some never always, ciflow/npu always"});
 }
 
+TEST_CASE("some paths comes with the entries of each kind of gate", "[overview]") {
+  const MemoryTree tree = tree_with_every_gate();
+  const Analysis repo = analyze(tree);
+  std::map<std::string, std::string> reasons;
+  const EventTable table = make_overview(repo).events;
+  for (const EventTable::Row& row : table.rows) {
+    for (const Evidence& reason : row.cells.front().why) reasons[row.id] += reason.text + "; ";
+  }
+  CHECK(reasons["filtered"] == "`pull_request.paths` lists `src/**` and `!**.md`; ");
+  CHECK(contains(reasons["web"], "the filter `web` lists `**/*.{js,css}`"));
+  CHECK(contains(reasons["docs"], "searches the changed files for `docs/`"));
+  CHECK(contains(reasons["python"], "this step decides from the changed files"));
+  CHECK(contains(reasons["npu"], "`ciflow/npu` for `npu/ops/**`"));
+  for (const char* job : {"web", "docs", "python"}) CHECK_FALSE(contains(reasons[job], "unknown"));
+  CHECK(contains(reasons["doubtful"], "`vars.X` is unknown"));
+}
+
 void write_linked_workflows(const Scratch& folder) {
   folder.write(".github/workflows/ci.yml", "name: CI\non:\n  pull_request:\n    paths: [src/**]\njobs:\n" +
                                                job_running("build", "make") +

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/lists.h"
 #include "base/numbering.h"
 #include "base/partial_text.h"
 #include "report/history_wording.h"
@@ -173,22 +174,42 @@ Json event_row_json(const EventTable::Row& row, Numbering<Evidence>& places) {
           {"labels", array_of(row.labels, label_json)}};
 }
 
-Json path_index_json(const PathIndex& index, Numbering<Evidence>& places) {
-  const auto file_json = [](const PathIndex::File& file) {
-    return Json::array({file.path, file.effect, file.use_set});
+/// So are paths and other texts.
+using TextNumbers = Numbering<std::string>;
+
+Json path_index_json(const PathIndex& index, Numbering<Evidence>& places, TextNumbers& texts) {
+  const auto file_json = [&](const PathIndex::File& file) {
+    const std::size_t name = file.path.rfind('/') + 1;
+    return Json::array(
+        {texts.of(std::string(file.path.substr(0, name))), file.path.substr(name), file.effect, file.use_set});
   };
   const auto effect_json = [](const PathIndex::Effect& effect) {
     std::string initials;
     for (const Verdict verdict : effect.starts) initials += name_of(verdict).front();
     return Json{{"starts", initials}, {"labels", texts_json(effect.labels)}};
   };
+  // Jobs that run the same script differ only in the first link of their evidence.
+  Numbering<Json> ways;
   const auto use_json = [&](const PathIndex::Use& use) {
-    return Json::array({use.job, use.kind, use.certainty, place_numbers(use.evidence, places)});
+    Json chain = place_numbers(use.evidence, places);
+    Json record = Json::array({use.job, 0});
+    if (!chain.empty()) {
+      record.push_back(chain.front());
+      chain.erase(0);
+    }
+    record[1] = ways.of(Json::array({texts.of(std::string(use.kind)), texts.of(std::string(use.certainty)), chain}));
+    return record;
   };
-  return {{"files", array_of(index.files, file_json)},
-          {"effects", array_of(index.effects, effect_json)},
-          {"use_sets", index.use_sets},
-          {"uses", array_of(index.uses, use_json)}};
+  Json object{{"files", array_of(index.files, file_json)},
+              {"links", array_of(index.links,
+                                 [](auto& link) {
+                                   return Json::array({link.first, link.second});
+                                 })},
+              {"effects", array_of(index.effects, effect_json)},
+              {"use_sets", index.use_sets},
+              {"uses", array_of(index.uses, use_json)}};
+  object["ways"] = ways.values();
+  return object;
 }
 
 /// A row for each version, with old nightlies and what has been retired first.
@@ -221,7 +242,23 @@ Json page_finding_json(const Finding& finding) {
     return Json{{"line", line.number}, {"lead", line.lead}, {"marked", line.marked}, {"rest", line.rest}};
   });
   if (finding.replay) object["history"]["summary"] = describe_replay(*finding.replay);
+  for (const char* key : {"subjects", "reasons", "fingerprint"}) object.erase(key);
+  // The lists that its wording may have cut short.
+  std::vector<Strings> lists{finding.subjects, {}};
+  for (const ReplayTarget& target : finding.replay_targets) {
+    add_unique(lists[1], target.job);
+    if (std::ranges::find(lists, target.files) == lists.end()) lists.push_back(target.files);
+  }
+  object["lists"] = array_of(lists, texts_json);
   return object;
+}
+
+void number_lists(Json& findings, TextNumbers& texts) {
+  for (Json& finding : findings) {
+    for (Json& list : finding["lists"]) {
+      for (Json& item : list) item = texts.of(item.get<std::string>());
+    }
+  }
 }
 
 std::string dumped(const Json& document, int indent = 2) {
@@ -262,6 +299,7 @@ std::string diagram_json(const Diagram& diagram) {
 
 std::string page_json(const Audit& audit, const Overview& overview) {
   Numbering<Evidence> places;
+  TextNumbers texts;
   Json page{{"repository", overview.repository},
             {"as_of", audit.as_of.text()},
             {"history", audit.history ? describe_extent(*audit.history) : ""}};
@@ -270,10 +308,14 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   page["workflows"] = drawn_workflows_json(overview.diagram);
   page["events"] = overview.events.events;
   page["jobs"] = array_of(overview.events.rows, [&](const auto& row) { return event_row_json(row, places); });
-  page["paths"] = path_index_json(overview.paths, places);
+  page["paths"] = path_index_json(overview.paths, places, texts);
   page["families"] = array_of(overview.families, family_json);
   page["pins"] = pin_rows_json(overview.pins, places);
-  page["places"] = evidence_json(places.values());
+  page["places"] = array_of(places.values(), [&](const Evidence& place) {
+    return Json::array({texts.of(std::string(place.span.path())), place.span.line(), texts.of(place.text)});
+  });
+  number_lists(page["findings"], texts);
+  page["texts"] = texts_json(texts.values());
   return dumped(page, -1);
 }
 

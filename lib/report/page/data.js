@@ -15,12 +15,12 @@
 /**
  * @typedef {object} Finding
  * @property {string} rule
+ * @property {string[][]} lists Those that its wording may have cut short. The first holds its subjects.
  * @property {"error" | "warning" | "note"} severity
  * @property {string} file
  * @property {number} line
  * @property {string} message
  * @property {string} help
- * @property {string[]} subjects
  * @property {Place[]} evidence
  * @property {{line: number, lead: string, marked: string, rest: string}[]} source
  * @property {Table} [table]
@@ -40,6 +40,7 @@
 /**
  * @typedef {object} PathIndex
  * @property {IndexedFile[]} files
+ * @property {[link: string, target: string][]} links
  * @property {{starts: string, labels: string[]}[]} effects `starts` has `y`, `n` or `m` (maybe) for each job.
  * @property {number[][]} use_sets
  * @property {Use[]} uses
@@ -59,10 +60,43 @@
  * @property {{name: string, bond: string, table: Table}[]} families
  * @property {Pin[]} pins
  * @property {Place[]} places
+ * @property {import("./checks.js").CheckList} checks
+ * @property {import("./cost.js").Cost | null} cost
+ * @property {string} no_cost Why there is no cost.
  */
 
-/** @type {Report} */
-export const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/**
+ * To keep the file small, texts that repeat are stored as indexes into `texts`, and what uses share into `ways`.
+ * @typedef {object} Packed
+ * @property {string[]} texts
+ * @property {[file: number, line: number, text: number][]} places
+ * @property {(Omit<Finding, "lists"> & {lists: number[][]})[]} findings
+ * @property {Omit<PathIndex, "files" | "uses"> & PackedPaths} paths
+ */
+
+/**
+ * @typedef {object} PackedPaths
+ * @property {[folder: number, name: string, effect: number, useSet: number][]} files
+ * @property {[job: number, way: number, ...firstEvidence: number[]][]} uses
+ * @property {[kind: number, certainty: number, laterEvidence: number[]][]} ways
+ */
+
+/** @type {(packed: Omit<Report, keyof Packed> & Packed) => Report} */
+const unpacked = ({ texts, places, findings, paths, ...rest }) => ({
+  ...rest,
+  places: places.map(([file, line, text]) => ({ file: texts[file], line, text: texts[text] })),
+  findings: findings.map((finding) => ({ ...finding, lists: finding.lists.map((list) => list.map((item) => texts[item])) })),
+  paths: {
+    ...paths,
+    files: paths.files.map(([folder, name, effect, useSet]) => [texts[folder] + name, effect, useSet]),
+    uses: paths.uses.map(([job, way, ...first]) => {
+      const [kind, certainty, later] = paths.ways[way];
+      return [job, texts[kind], texts[certainty], [...first, ...later]];
+    }),
+  },
+});
+
+export const report = unpacked(JSON.parse(document.getElementById("data")?.textContent ?? ""));
 
 /** @param {number[]} numbers */
 export const placesAt = (numbers) => numbers.map((number) => report.places[number]);

@@ -4,7 +4,7 @@
 /** @typedef {Node | string | false | undefined} Child */
 
 /**
- * A section of the page. `show` takes what follows the section's name in the address.
+ * A section of the page. `show` takes its subject, which is `at` in the address and the value of its first field.
  * @typedef {{content: Child[], show?: (argument: string) => void}} View
  */
 
@@ -48,6 +48,27 @@ export const prose = (text) =>
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/**
+ * A button that gives its place to what was left out.
+ * @param {(Node | string)[]} rest
+ */
+export function moreButton(rest, text = `and ${rest.length.toLocaleString("en")} more`) {
+  if (rest.length === 0) return undefined;
+  const button = html("button", { class: "more" }, text);
+  button.addEventListener("click", () => {
+    const shown = html("span", { tabindex: -1, class: "opened" }, rest);
+    button.replaceWith(shown);
+    shown.focus({ preventScroll: true });
+  });
+  return button;
+}
+
+/** @type {(names: string[], most?: number, nameOf?: (name: string) => Node) => HTMLElement} */
+export function shortList(names, most = 30, nameOf = (/** @type {string} */ name) => html("code", {}, name)) {
+  const items = names.map((name) => html("span", {}, nameOf(name), " "));
+  return html("span", { class: "names" }, items.slice(0, most), moreButton(items.slice(most)));
+}
+
 /** @param {string} path */
 export const shortPath = (path) => path.replace(/^\.github\/workflows\//, "");
 
@@ -73,10 +94,16 @@ export const frequencyNames = { always: "always", some: "some paths", never: "ne
 export const badge = (tone, text, tag = "span") =>
   html(tag, { class: `badge ${tone}` }, html("span", { "aria-hidden": "true" }, `${signs[tone]} `), text);
 
-/** @param {Place[]} places */
-export function placeList(places) {
-  const item = (/** @type {Place} */ { file, line, text }) =>
-    html("li", {}, file && html("span", { class: "mono" }, `${shortPath(file)}:${line}`), " ", prose(text));
+/** @param {{file: string, line: number}} place */
+export const placeName = ({ file, line }) => `${file}:${line}`;
+
+/**
+ * @param {Place[]} places
+ * @param {(text: string) => Child[]} worded
+ */
+export function placeList(places, worded = prose) {
+  const item = (/** @type {Place} */ place) =>
+    html("li", {}, place.file && html("span", { class: "mono" }, shortPath(placeName(place))), " ", worded(place.text));
   return html("ol", { class: "places" }, places.map(item));
 }
 
@@ -98,25 +125,48 @@ export const tableRow = (name, cells) =>
 /** @type {(headings: string[], rows: HTMLElement[]) => HTMLElement} */
 export function tableOf(headings, rows) {
   const head = html("thead", {}, html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text))));
+  // On a narrow screen, each cell stands under its own heading.
+  for (const row of rows) {
+    row.querySelectorAll(":scope > td").forEach((cell, index) => cell.setAttribute("data-heading", visible(headings[index + 1])));
+  }
   return html("div", { class: "card scroll" }, html("table", {}, head, html("tbody", {}, rows)));
 }
 
 /** @type {Map<string, Frequency>} */
 const answerTones = new Map([["yes", "always"], ["gated", "some"], ["no", "never"], ["maybe", "unknown"]]);
 
+/**
+ * Whether a sibling runs where at least two of the others, and three in four, do not; or the reverse.
+ * @param {string[]} column
+ * @param {number} row
+ */
+function isOddAnswer(column, row) {
+  const runs = (/** @type {string} */ text) => text === "yes" || text === "gated";
+  const peers = column.filter((text, index) => index !== row && answerTones.has(text));
+  const opposed = peers.filter((text) => (column[row] === "no" ? runs(text) : runs(column[row]) && text === "no"));
+  return opposed.length >= 2 && opposed.length * 4 >= peers.length * 3;
+}
+
+/** @type {(text: string, isOdd?: boolean) => Child} */
+export function siblingAnswer(text, isOdd = false) {
+  const tone = answerTones.get(text);
+  if (!tone) return text === "-" ? "n/a" : text;
+  return isOdd ? html("span", { class: "odd" }, badge("warning", `${text}, odd`)) : badge(tone, text);
+}
+
 /** @param {Table} table A finding's or a family's. */
 export function comparison({ rows: [headings, ...rows], marked_row }) {
-  const answer = (/** @type {string} */ text) => {
-    const tone = answerTones.get(text);
-    return tone ? badge(tone, text) : text;
-  };
+  const columns = headings.map((_, column) => rows.map((row) => row[column]));
   const lines = rows.map(([name, ...cells], index) => {
     const marked = index + 1 === marked_row;
-    const line = tableRow(marked ? `▸ ${name}` : name, cells.map(answer));
+    const answers = cells.map((text, column) => siblingAnswer(text, isOddAnswer(columns[column + 1], index)));
+    const line = tableRow(marked ? `▸ ${name}` : name, answers);
     line.classList.toggle("marked", marked);
     return line;
   });
-  return tableOf(headings, lines);
+  const table = tableOf(headings, lines);
+  table.classList.add("comparison");
+  return table;
 }
 
 /** @param {[value: string, text: string][]} options */
@@ -128,7 +178,10 @@ export const searchBox = (placeholder) => html("input", { type: "search", placeh
 /** @type {(text: string, query: string) => boolean} */
 export function hasWords(text, query) {
   const lower = text.toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+  // `ci.yml:1` must not find line 12.
+  const hasWord = (/** @type {string} */ word) =>
+    (/:\d+$/.test(word) ? lower.split(word).slice(1).some((rest) => !/^\d/.test(rest)) : lower.includes(word));
+  return query.toLowerCase().split(/\s+/).map((word) => word.replace(/(:\d+)(:\d+)?:?$/, "$1")).every(hasWord);
 }
 
 /**

@@ -1,19 +1,40 @@
 import { placesAt, report, runsThroughCallers } from "./data.js";
 import { badge, controls, counted, emptyNotice, fill, frequencyNames, groupedBy, hasWords, heading } from "./dom.js";
-import { html, placeList, required, searchBox, selectOf, shortPath, tableOf, tableRow, workflowLink } from "./dom.js";
+import { address, html, placeList, placeName, required, searchBox, selectOf, shortList, shortPath } from "./dom.js";
+import { tableOf, tableRow, workflowLink } from "./dom.js";
+import { briefNames } from "./folders.js";
+import { oneTabStop } from "./keyboard.js";
 
 /** @import {Cell, Job} from "./data.js" */
+
+/**
+ * The files whose change starts the job on a pull request, or those whose change does not if that is shorter to say.
+ * A script's choice has no entries to quote, so this is all that shows it.
+ * @param {Job} job
+ */
+function startingFiles(job) {
+  const index = report.jobs.indexOf(job);
+  const starts = (/** @type {import("./data.js").IndexedFile} */ [, effect]) => report.paths.effects[effect].starts[index] === "y";
+  const [inside, outside] = [briefNames(starts), briefNames((file) => !starts(file))];
+  if (inside.length === 0 || outside.length === 0) return [];
+  const isShorter = inside.length <= outside.length;
+  const link = (/** @type {string} */ path) => html("a", { href: address("paths", path), class: "mono" }, path);
+  return [
+    html("h3", {}, isShorter ? "Tracked files that start it" : "Every tracked file starts it but these"),
+    html("p", {}, shortList(isShorter ? inside : outside, 20, link)),
+  ];
+}
 
 /** @type {(job: Job, event: string, cell: Cell) => void} */
 function showReasons(job, event, cell) {
   const dialog = /** @type {HTMLDialogElement} */ (required("#reasons"));
-  const close = html("button", { class: "button" }, "Close");
+  const close = html("button", { class: "button", autofocus: "" }, "Close");
   close.addEventListener("click", () => dialog.close());
   fill(dialog, {},
-    html("h2", { id: "reasons-title" }, `${shortPath(job.workflow)}: ${job.id}`),
+    html("div", { class: "titlebar" }, html("h2", { id: "reasons-title" }, `${shortPath(job.workflow)}: ${job.id}`), close),
     html("p", {}, `${event}: `, badge(cell.starts, frequencyNames[cell.starts])),
     placeList(placesAt(cell.why)),
-    close).showModal();
+    cell === job.cells[0] && cell.starts === "some" && startingFiles(job)).showModal();
 }
 
 /** @type {(job: Job, event: string, cell: Cell, text?: string) => HTMLElement} */
@@ -29,12 +50,12 @@ function labelButtons(job) {
     const text = cell.starts === "always" ? label : `${label}: ${frequencyNames[cell.starts]}`;
     return answerButton(job, `With the label ${label}`, cell, text);
   });
-  return html("div", { class: "badges" }, buttons);
+  return buttons.length > 0 && html("div", { class: "badges" }, buttons);
 }
 
 /**
  * Table rows for some jobs, under a heading row for each workflow.
- * @template {{job: Job}} Item
+ * @template {{job: {workflow: string}}} Item
  * @param {Item[]} items
  * @param {number} columns
  * @param {(item: Item) => HTMLElement} rowOf
@@ -53,7 +74,9 @@ export function eventsView() {
   const headings = ["Job", ...report.events, ...(labels.length > 0 ? ["Pull request with a label"] : [])];
   const entries = report.jobs.filter((job) => !runsThroughCallers(job)).map((job) => {
     const cells = job.cells.map((cell, index) => answerButton(job, report.events[index], cell));
-    return { job, row: tableRow(job.id, labels.length > 0 ? [...cells, labelButtons(job)] : cells) };
+    const drawn = report.workflows.find(({ file }) => file === job.workflow)?.jobs.find(({ id }) => id === job.id);
+    const text = `${placeName({ file: job.workflow, line: drawn?.line ?? 0 })} ${job.id} ${drawn?.name ?? ""}`;
+    return { job, text, row: tableRow(job.id, labels.length > 0 ? [...cells, labelButtons(job)] : cells) };
   });
   const search = searchBox("A workflow or job");
   const answer = selectOf([["", "Any answer"], ...Object.entries(frequencyNames)]);
@@ -62,16 +85,16 @@ export function eventsView() {
 
   const fields = { "On a pull request": answer, ...(labels.length > 0 && { Label: label }), Search: search };
   const filters = controls(fields, () => {
-    const shown = entries.filter(({ job }) =>
+    const shown = entries.filter(({ job, text }) =>
       ["", job.cells[0].starts].includes(answer.value) &&
       (!label.value || job.labels.some((each) => each.label === label.value)) &&
-      hasWords(`${job.workflow} ${job.id}`, search.value));
+      hasWords(text, search.value));
     const table = tableOf(headings, rowsByWorkflow(shown, headings.length, ({ row }) => row));
     table.classList.add("sticky");
-    fill(result, {}, shown.length > 0 ? table : emptyNotice("No job matches."));
+    fill(result, {}, shown.length > 0 ? oneTabStop(table, "a, button", "tr") : emptyNotice("No job matches."));
     return `${shown.length} of ${counted(entries.length, "job")}`;
   });
-  const lead = "Select an answer for its reasons. A label is listed where it makes a difference, " +
-    "and a call of another workflow is one job.";
+  const lead = "Select an answer for its reasons; the arrow keys move between them. " +
+    "A label is listed where it makes a difference, and a call of another workflow is one job.";
   return { content: [...heading("What runs when", lead), filters, result] };
 }

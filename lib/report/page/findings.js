@@ -1,6 +1,6 @@
-import { report } from "./data.js";
+import { placesAt, report } from "./data.js";
 import { badge, comparison, controls, counted, disclosure, emptyNotice, groupedBy, hasWords } from "./dom.js";
-import { heading, html, placeList, prose, searchBox, selectOf, shortPath } from "./dom.js";
+import { heading, html, moreButton, placeList, placeName, prose, searchBox, selectOf, shortPath } from "./dom.js";
 
 /** @import {Finding} from "./data.js" */
 
@@ -14,6 +14,24 @@ function sourceLines({ source }) {
   return html("pre", { class: "source" }, lines);
 }
 
+/**
+ * A finding's wording, in which "`a`, `b` and 3 more" opens if the finding has that list.
+ * @param {Finding} finding
+ * @param {string} text
+ */
+function withWholeLists({ lists }, text) {
+  const parts = text.split(/((?:`[^`]+`, )*`[^`]+` (?:and|or) )(\d+) more/);
+  return parts.flatMap((part, index) => {
+    if (index % 3 !== 2) return prose(part);
+    const shown = parts[index - 1].split("`").filter((_, at) => at % 2);
+    // Advice gives a folder as a pattern.
+    const whole = lists.find((list) => list.length === shown.length + Number(part) &&
+      shown.every((name, at) => name === list[at] || name === `${list[at]}**`));
+    const rest = whole?.slice(shown.length).flatMap((name, at) => [at ? ", " : "", html("code", {}, name)]);
+    return [rest ? moreButton(rest, `${part} more`) : `${part} more`];
+  });
+}
+
 /** @param {NonNullable<Finding["history"]>} history */
 function replayed({ summary, examples }) {
   const commits = examples.map(({ commit, date, subject }) =>
@@ -23,12 +41,13 @@ function replayed({ summary, examples }) {
 
 /** @param {Finding} finding */
 function findingBody(finding) {
+  const worded = (/** @type {string} */ text) => withWholeLists(finding, text);
   return html("div", { class: "body" },
     finding.source.length > 0 && sourceLines(finding),
-    finding.evidence.length > 0 && [html("h3", {}, "Evidence"), placeList(finding.evidence)],
+    finding.evidence.length > 0 && [html("h3", {}, "Evidence"), placeList(finding.evidence, worded)],
     finding.table && comparison(finding.table),
     finding.history && replayed(finding.history),
-    finding.help && [html("h3", {}, "What to do"), html("p", {}, prose(finding.help))]);
+    finding.help && [html("h3", {}, "What to do"), html("p", {}, worded(finding.help))]);
 }
 
 /** @param {Finding} finding */
@@ -37,15 +56,22 @@ function findingCard(finding) {
   const where = html("span", { class: "where mono" }, `${rule} · ${shortPath(file)}:${line}`);
   const cost = history && html("span", { class: "cost", title: history.summary },
     html("strong", {}, String(history.missed)), history.missed === 1 ? " commit missed" : " commits missed");
-  const summary = [badge(severity, severity), html("span", {}, prose(finding.message), where), cost];
+  const summary = [badge(severity, severity), html("span", {}, withWholeLists(finding, finding.message), where), cost];
   const card = disclosure(summary, () => findingBody(finding));
   card.className = "card finding";
   return card;
 }
 
+/** A finding may speak only of a pin's version or variable, so it also goes by the names of the pins at its places. */
+const pinsByPlace = groupedBy(
+  report.pins.flatMap(({ name, places }) => placesAt(places).map((place) => ({ name, place }))), ({ place }) => placeName(place));
+
 /** @param {Finding} finding */
-const searchedText = ({ rule, file, message, help, subjects, evidence }) =>
-  [rule, file, message, help, subjects, evidence.map((place) => `${place.file} ${place.text}`)].flat().join("\n");
+function searchedText({ rule, file, line, message, help, lists, evidence }) {
+  const places = [{ file, line, text: message }, ...evidence];
+  const pins = places.flatMap((place) => pinsByPlace.get(placeName(place)) ?? []).map(({ name }) => name);
+  return [rule, help, ...lists, pins, places.map((place) => `${placeName(place)} ${place.text}`)].flat().join("\n");
+}
 
 /** @returns {import("./dom.js").View} */
 export function findingsView() {
@@ -60,7 +86,7 @@ export function findingsView() {
     .map(([name, group]) => /** @type {[string, string]} */ ([name, `${name} (${group.length})`]));
   const rule = selectOf([["", "All rules"], ...choices("rule").sort()]);
   const severity = selectOf([["", "All severities"], ...choices("severity")]);
-  const search = searchBox("A file, job or package");
+  const search = searchBox("A file, file:line, job or pin");
   const none = emptyNotice("No finding matches.");
 
   const filters = controls({ Severity: severity, Rule: rule, Search: search }, () => {

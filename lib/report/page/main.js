@@ -1,5 +1,6 @@
+import { addressedState, fieldsAddress, restoreFields } from "./address.js";
 import { report } from "./data.js";
-import { counted, fill, html, required } from "./dom.js";
+import { counted, fill, html, prose, required } from "./dom.js";
 import { eventsView } from "./events.js";
 import { findingsView } from "./findings.js";
 import { workflowsView } from "./graph.js";
@@ -7,7 +8,7 @@ import { pinsView, siblingsView, unknownCount, unknownsView } from "./inventory.
 import { pathsView } from "./paths.js";
 
 /**
- * A section is built when it is first shown, and then keeps its filters.
+ * A section is built when it is first shown. Its tab then leads back to the filters that it had.
  * @type {{name: string, make: () => import("./dom.js").View, count?: number, view?: import("./dom.js").View}[]}
  */
 const sections = [
@@ -20,21 +21,44 @@ const sections = [
   { name: "unknowns", make: unknownsView, count: unknownCount },
 ];
 
-/** @param {string} name */
-const tabOf = (name) => required(`nav a[href="#${name}"]`);
+const tabs = new Map(sections.map(({ name }) => [name, required(`nav a[href="#${name}"]`)]));
+const tabOf = (/** @type {string} */ name) => /** @type {HTMLElement} */ (tabs.get(name));
+const main = required("main");
+const notice = html("p", { class: "notice", role: "alert" });
+
+/** @type {(typeof sections)[number] | undefined} */
+let current;
+/**
+ * All that is typed into one field in a row is one step for Back.
+ * @type {EventTarget | null}
+ */
+let typingIn = null;
 
 function showSection() {
-  const [name, query] = location.hash.slice(1).split("?");
+  const { section: name, values } = addressedState();
   const section = sections.find((each) => each.name === name) ?? sections[0];
-  const argument = new URLSearchParams(query).get("at");
-  const isNew = !section.view;
   section.view ??= section.make();
-  if (!tabOf(section.name).hasAttribute("aria-current")) {
+  /** @type {HTMLDialogElement} */ (required("#reasons")).close();
+  if (section !== current) {
+    current = section;
     for (const each of sections) tabOf(each.name).ariaCurrent = each === section ? "page" : null;
-    fill(required("main"), {}, section.view.content);
+    fill(main, {}, notice, section.view.content);
     scrollTo(0, 0);
   }
-  if (isNew || argument !== null) section.view.show?.(argument ?? "");
+  typingIn = null;
+  fill(notice, {}, prose(restoreFields(section.view, values).join(" ")));
+  tabOf(section.name).setAttribute("href", fieldsAddress(section.name, section.view));
+}
+
+/** @param {Event} event */
+function recordFields({ type, target }) {
+  if (!current?.view) return;
+  const hash = fieldsAddress(current.name, current.view);
+  tabOf(current.name).setAttribute("href", hash);
+  fill(notice, {});
+  if (hash === location.hash) return;
+  history[type === "change" || target === typingIn ? "replaceState" : "pushState"](null, "", hash);
+  typingIn = target instanceof HTMLInputElement ? target : null;
 }
 
 function showMasthead() {
@@ -53,6 +77,13 @@ function showMasthead() {
 
 const theme = /** @type {HTMLSelectElement} */ (required("#theme"));
 theme.addEventListener("change", () => document.documentElement.setAttribute("data-theme", theme.value));
+// The address holds the section, so the link must not change it.
+required(".skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  main.focus();
+});
+main.addEventListener("input", recordFields);
+main.addEventListener("change", recordFields);
 addEventListener("hashchange", showSection);
 showMasthead();
 showSection();

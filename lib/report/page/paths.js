@@ -1,7 +1,9 @@
 import { placesAt, report, runsThroughCallers } from "./data.js";
 import { address, badge, controls, counted, disclosure, emptyNotice, fill, heading, html, placeList } from "./dom.js";
-import { searchBox, tableOf, tableRow } from "./dom.js";
+import { prose, searchBox, tableOf, tableRow } from "./dom.js";
 import { rowsByWorkflow } from "./events.js";
+import { canonicalPath, filesUnder, folderOf } from "./folders.js";
+import { oneTabStop } from "./keyboard.js";
 
 /** @import {IndexedFile, Job, Use} from "./data.js" */
 
@@ -62,7 +64,7 @@ function tallyTable(title, tallies, total) {
   });
   const table = tableOf(["Job", "Use", "A change starts it"], rows);
   table.classList.add("tallies");
-  return [html("h3", {}, title, html("span", { class: "count" }, String(tallies.length))), table];
+  return [html("h3", {}, title, html("span", { class: "count" }, String(tallies.length))), oneTabStop(table, "a, summary", "tr")];
 }
 
 /** @type {(path: string, files: IndexedFile[]) => import("./dom.js").Child[]} */
@@ -85,12 +87,6 @@ function pathAnswer(path, files) {
   ];
 }
 
-/** @param {string} path */
-const folderOf = (path) => path.slice(0, path.replace(/\/$/, "").lastIndexOf("/") + 1);
-
-/** @param {string} folder Empty, or with its final slash. */
-const filesUnder = (folder) => report.paths.files.filter(([path]) => path.startsWith(folder));
-
 /** @type {(folder: string) => [path: string, name: string][]} */
 function folderListing(folder) {
   const names = new Set(filesUnder(folder).map(([path]) => path.slice(folder.length).replace(/\/.*/s, "/")));
@@ -103,42 +99,51 @@ function folderListing(folder) {
 /** @returns {import("./dom.js").View} */
 export function pathsView() {
   const input = searchBox("A file or folder, or part of a name");
-  const listing = html("ul", { class: "card listing mono", "aria-label": "Files" });
-  const result = html("div", {});
+  const browser = html("div", { class: "browser" });
+  const result = html("div", { class: "answer" });
 
-  /** @type {(links: [string, string][], current?: string) => void} */
-  const list = (links, current) => {
-    const hadFocus = listing.contains(document.activeElement);
-    const items = links.slice(0, longestListing).map(([path, name]) =>
+  /** @type {(links: [string, string][], current?: string, most?: number) => void} */
+  const list = (links, current, most = longestListing) => {
+    const hadFocus = browser.contains(document.activeElement);
+    const shown = Math.max(most, links.findIndex(([path]) => path === current) + 1);
+    const items = links.slice(0, shown).map(([path, name]) =>
       html("li", {}, html("a", { href: address("paths", path), ...(path === current && { "aria-current": "true" }) }, name)));
-    const more = links.length - items.length;
-    fill(listing, {}, items, more > 0 && html("li", {}, html("span", {}, `and ${more} more; type to narrow`)));
-    listing.hidden = links.length === 0;
+    const more = html("button", { class: "more" }, `and ${(links.length - shown).toLocaleString("en")} more`);
+    more.addEventListener("click", () => {
+      list(links, current, links.length);
+      browser.querySelectorAll("a")[shown].focus();
+    });
+    const listing = html("ul", { class: "card listing mono", "aria-label": "Files" }, items, links.length > shown && html("li", {}, more));
+    fill(browser, {}, links.length > 0 && oneTabStop(listing, "a, button", "li"));
     const active = listing.querySelector("[aria-current]") ?? listing.querySelector("a");
     listing.scrollTop = active instanceof HTMLElement ? active.offsetTop - listing.clientHeight / 2 : 0;
     if (hadFocus && active instanceof HTMLElement) active.focus();
   };
 
   const lookUp = () => {
-    const typed = input.value.replace(/^\.?\//, "");
-    const file = report.paths.files.find(([path]) => path === typed);
-    const folder = file ? folderOf(typed) : typed.replace(/([^/])$/, "$1/");
+    // A name may really end in a space.
+    const typed = report.paths.files.some(([path]) => path === input.value) ? input.value : input.value.trim();
+    const target = canonicalPath(typed);
+    const written = canonicalPath(typed, new Map());
+    const redirection = written !== target && html("p", { class: "muted" }, prose(`\`${written}\` leads through a symlink to:`));
+    const file = report.paths.files.find(([path]) => path === target);
+    const folder = file ? folderOf(target) : target && `${target}/`;
     const files = file ? [file] : filesUnder(folder);
     if (files.length > 0) {
-      list(folderListing(folder), typed);
-      fill(result, {}, typed ? pathAnswer(file ? typed : folder, files) : emptyNotice("Type a path, or pick one."));
+      list(folderListing(folder), target);
+      fill(result, {}, redirection, typed ? pathAnswer(file ? target : folder, files) : emptyNotice("Type a path, or pick one."));
       return;
     }
-    const similar = report.paths.files.filter(([path]) => path.toLowerCase().includes(typed.toLowerCase()));
+    const similar = redirection ? [] : report.paths.files.filter(([path]) => path.toLowerCase().includes(written.toLowerCase()));
     list(similar.map(([path]) => [path, path]));
-    fill(result, {}, emptyNotice(similar.length > 0
+    fill(result, {}, redirection && [redirection, html("h3", { class: "mono" }, target)], emptyNotice(similar.length > 0
       ? `Pick from the ${counted(similar.length, "file")} with that in the name.`
       : "No tracked file has this name. For a new file, run `willrun who FILE`."));
   };
 
   const lead = "The jobs that use a file or folder, and those that start when a pull request changes just one file of it.";
   return {
-    content: [...heading("Look up a path", lead), controls({ Path: input }, lookUp), html("div", { class: "lookup" }, listing, result)],
+    content: [...heading("Look up a path", lead), controls({ Path: input }, lookUp), html("div", { class: "lookup" }, browser, result)],
     show(path) {
       input.value = path;
       lookUp();
