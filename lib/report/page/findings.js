@@ -15,7 +15,7 @@ function sourceLines({ source }) {
 }
 
 /**
- * A finding's wording, in which "`a`, `b` and 3 more" opens if the finding has that list.
+ * A finding's wording, in which "`a`, `b` and 3 more" opens if the finding has that list, or one that holds it.
  * @param {Finding} finding
  * @param {string} text
  */
@@ -25,10 +25,13 @@ function withWholeLists({ lists }, text) {
     if (index % 3 !== 2) return prose(part);
     const shown = parts[index - 1].split("`").filter((_, at) => at % 2);
     // Advice gives a folder as a pattern.
-    const whole = lists.find((list) => list.length === shown.length + Number(part) &&
-      shown.every((name, at) => name === list[at] || name === `${list[at]}**`));
-    const rest = whole?.slice(shown.length).flatMap((name, at) => [at ? ", " : "", html("code", {}, name)]);
-    return [rest ? moreButton(rest, `${part} more`) : `${part} more`];
+    const isShown = (/** @type {string} */ name) => shown.includes(name) || shown.includes(`${name}**`);
+    const rests = lists.filter((list) => list.filter(isShown).length === shown.length).map((list) => list.filter((name) => !isShown(name)));
+    const exact = rests.find(({ length }) => length === Number(part));
+    const rest = exact ?? rests.find(({ length }) => length > Number(part));
+    if (!rest) return [`${part} more`];
+    const names = rest.flatMap((name, at) => [at ? ", " : "", html("code", {}, name)]);
+    return [moreButton(exact ? names : [`${part} of these ${rest.length}: `, ...names], `${part} more`)];
   });
 }
 

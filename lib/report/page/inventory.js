@@ -76,8 +76,10 @@ export function unknownsView() {
   const part = (title, headings, rows) => (rows.length > 0 ? [html("h3", {}, title), tableOf(headings, rows)] : []);
   const refused = refusedWorkflows.map(({ file }) => tableRow(workflowLink(file), []));
   const unfollowed = [...groupedBy(report.unknowns, ({ file }) => file)].map(([file, places]) =>
-    tableRow(shortPath(file), [places.map(({ line, text }) =>
-      html("div", {}, html("span", { class: "muted" }, `Line ${line}: `), prose(text)))]));
+    tableRow(shortPath(file), [[...groupedBy(places, ({ text }) => text)].map(([text, group]) => {
+      const lines = [...new Set(group.map(({ line }) => line))];
+      return html("div", {}, html("span", { class: "muted" }, `Line${lines.length > 1 ? "s" : ""} ${lines.join(", ")}: `), prose(text));
+    })]));
   const calls = [...unreadCalls].map(([callee, callers]) =>
     tableRow(callee, [disclosure([counted(callers.length, "job")], () => placeList(callers))]));
   return {
