@@ -2,13 +2,13 @@
 
 #include <map>
 
+#include "analysis/checks/required_checks.h"
 #include "analysis/example_events.h"
 #include "analysis/reach.h"
 #include "base/path.h"
 #include "base/wording.h"
 #include "rules/registry.h"
 #include "rules/siblings/sibling_checks.h"
-#include "rules/wiring/required_checks.h"
 #include "siblings/probes.h"
 
 namespace willrun::rules {

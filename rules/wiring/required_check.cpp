@@ -1,56 +1,41 @@
 #include <fmt/core.h>
 
+#include "analysis/checks/failed_needs.h"
+#include "analysis/checks/required_checks.h"
+#include "analysis/checks/trials.h"
 #include "analysis/example_events.h"
-#include "analysis/job_roles.h"
 #include "base/wording.h"
 #include "rules/registry.h"
-#include "rules/wiring/required_checks.h"
-#include "simulate/simulation.h"
-#include "workflow/fields.h"
 
 namespace willrun::rules {
 namespace {
 
-/// A job's condition as it stands once a need has failed.
-class FailedNeedContext : public UnknownContext {
- public:
-  expr::Value call(std::string_view function, std::span<const expr::Value> /*arguments*/) override {
-    return expr::Value::boolean(function == "always" || function == "failure");
+std::string cure_for_hang(Attendance::Occasion occasion) {
+  if (occasion == Attendance::Occasion::merge_queue) return "start its job on `merge_group` too";
+  if (occasion == Attendance::Occasion::activity) {
+    return "start its job on every pull request to the branch, or require a job that sums it up";
   }
-};
-
-bool runs_after_failure(const Job& job) {
-  FailedNeedContext context;
-  return job.condition.checks_status && expr::evaluate(job.condition.expression, context).value.truthy() != Verdict::no;
-}
-
-bool reads_needs(const Job& job) {
-  bool reads = false;
-  for_each_expression(job, [&](const expr::Node& root, const yaml::Node&) {
-    expr::walk(root, [&](const expr::Node& node) { reads = reads || before(node.reference.key, '.') == "needs"; });
-  });
-  return reads;
-}
-
-/// Whether the job is there to sum up its needs, and does no work of its own.
-bool sums_up_needs(const Job& job) {
-  const auto checks_out = [](const Step& step) { return step.uses && contains(step.uses->repository, "checkout"); };
-  return !job.needs.empty() && !job.uses && std::ranges::none_of(job.steps, checks_out);
+  return "start the workflow on every pull request, skip its jobs with `if:`, and require one job that has "
+         "`if: always()` and tests their results";
 }
 
 /// Finds what is wrong with one required check.
 class RequiredCheckAudit {
  public:
   RequiredCheckAudit(const Analysis& repo, const std::vector<RequiredCheck>& all, const RequiredCheck& check,
-                     Findings& out)
-      : repo_(repo), all_(all), check_(check), out_(out) {}
+                     CheckTrials& trials, Findings& out)
+      : repo_(repo), all_(all), check_(check), trials_(trials), out_(out) {}
 
   void run() {
     if (check_.sources.empty()) return report_unknown_name();
     if (!check_.sources.front().certain) return;
-    if (!report_hang()) report_merge_queue();
+    std::vector<JobRef> jobs;
+    jobs.reserve(check_.sources.size());
+    for (const CheckSource& source : check_.sources) jobs.push_back(source.job);
+    report_hang(jobs);
+    report_shared_name(jobs);
     for (const CheckSource& source : check_.sources) {
-      if (source.reports_skip && !report_hidden_failure(source.job)) report_jobs_left_out(source.job);
+      if (source.reports_skip) report_failures(source.job);
     }
   }
 
@@ -86,76 +71,27 @@ class RequiredCheckAudit {
            guess.empty() ? "unless another app reports it, pull requests wait for it for ever" : guess);
   }
 
-  /// Nothing when some job may report the check; otherwise why each does not.
-  std::optional<std::vector<Evidence>> silence_on(Event event) const {
-    event.base = check_.branch;
-    // A branch of the repository itself is pushed too, and that run's checks count.
-    Event push = ordinary_push("refs/heads/topic");
-    push.change = event.change;
-    const bool pushed = event.is_pull_request();
-    Simulation simulation(repo_.model(), std::move(event));
-    std::vector<Evidence> reasons;
-    for (const CheckSource& source : check_.sources) {
-      const Workflow& workflow = *source.job.workflow;
-      const Verdict reports = source.reports_skip ? simulation.verdict(workflow) : simulation.verdict(source.job);
-      if (reports != Verdict::no || (pushed && test_trigger(workflow, push).starts != Verdict::no)) return std::nullopt;
-      append(reasons, simulation.explain(source.job));
-      if (simulation.verdict(workflow) != Verdict::no) {
-        reasons.push_back({source.job.job->span, "a skipped matrix or call reports only under its own name"});
-      }
-    }
-    return reasons;
-  }
-
-  /// One file from each top-level folder: enough to find a change that a filter leaves out.
-  Strings sample_files() const {
-    constexpr std::size_t most_samples = 40;
-    Strings files{"README.md"};
-    Strings folders;
-    for (const Entry& entry : repo_.tree().entries()) {
-      if (files.size() < most_samples && add_unique(folders, before(entry.path, '/'))) add_unique(files, entry.path);
-    }
-    return files;
-  }
-
-  bool report_hang() {
-    for (const char* action : {"opened", "synchronize"}) {
-      Event event = ordinary_pull_request();
-      event.action = action;
-      if (auto reasons = silence_on(event)) {
-        const char* when = event.action == "opened" ? "a newly opened pull request" : "a push to a pull request";
-        return report_pending(when, std::move(*reasons),
-                              "start its job on every pull request to the branch, or require a job that sums it up");
-      }
-    }
-    for (const std::string& file : sample_files()) {
-      if (auto reasons = silence_on(ordinary_pull_request().changing({{file}}))) {
-        return report_pending(fmt::format("a pull request that changes only `{}`", file), std::move(*reasons),
-                              "start the workflow on every pull request, skip its jobs with `if:`, and require one "
-                              "job that has `if: always()` and tests their results");
-      }
-    }
-    return false;
-  }
-
-  bool report_pending(std::string_view when, std::vector<Evidence> reasons, std::string help) {
-    const Span span = reasons.empty() ? check_.sources.front().job.job->span : reasons.front().span;
+  void report_hang(std::span<const JobRef> jobs) {
+    Attendance attendance = trials_.attendance(check_.name, jobs);
+    if (attendance.reports != Verdict::no) return;
+    const Span span = attendance.reasons.empty() ? jobs.front().job->span : attendance.reasons.front().span;
     report(Severity::warning, span, "pending",
-           fmt::format("the required check `{}` stays pending for ever on {}", check_.name, when), std::move(help),
-           std::move(reasons));
-    return true;
+           fmt::format("the required check `{}` stays pending for ever on {}", check_.name, attendance.when),
+           cure_for_hang(attendance.occasion), std::move(attendance.reasons));
   }
 
-  void report_merge_queue() {
-    if (!check_.merge_queue) return;
-    // The queue's branch is pushed too.
-    const Event push = ordinary_push(fmt::format("refs/heads/gh-readonly-queue/{}/pr-1", check_.branch));
-    for (const CheckSource& source : check_.sources) {
-      if (test_trigger(*source.job.workflow, push).starts != Verdict::no) return;
+  void report_shared_name(std::span<const JobRef> jobs) {
+    std::vector<Evidence> places;
+    for (const JobRef rival : trials_.rivals(check_.name, jobs)) {
+      places.push_back({rival.job->span, fmt::format("`{}` reports it", rival.job->id)});
     }
-    if (auto reasons = silence_on({.name = "merge_group"})) {
-      report_pending("the merge queue", std::move(*reasons), "start its job on `merge_group` too");
-    }
+    if (places.empty()) return;
+    const Span span = places.back().span;
+    const std::string message =
+        fmt::format("{} report the required check `{}` on one pull request, so one's result can stand for another's",
+                    counted(places.size(), "job"), check_.name);
+    report(Severity::warning, span, "shared", message, "give each job a `name:` of its own, and require each",
+           std::move(places));
   }
 
   bool is_required(const Job& job) const {
@@ -165,29 +101,57 @@ class RequiredCheckAudit {
     });
   }
 
-  bool report_hidden_failure(JobRef ref) {
-    const Job& job = *ref.job;
-    Strings unguarded;
-    for (const Job* need : repo_.graph().ancestors(job)) {
-      if (!is_required(*need)) unguarded.push_back(need->id);
+  Strings unguarded(const std::vector<const Job*>& needs) const {
+    Strings ids;
+    for (const Job* need : needs) {
+      if (!is_required(*need)) ids.push_back(need->id);
     }
-    if (unguarded.empty()) return false;
-    const std::string passes =
-        fmt::format("the required check `{}` passes when {} fails", check_.name, quoted_list(unguarded, 3, "or"));
-    if (!runs_after_failure(job)) {
-      report(sums_up_needs(job) ? Severity::warning : Severity::note, job.span, "skipped",
-             passes + ": its job is then skipped, which counts as success",
-             "give the job `if: always()` and a step that fails unless `needs.*.result` are as they should be");
+    return ids;
+  }
+
+  void report_failures(JobRef ref) {
+    const auto event = any_pull_request(repo_.model(), *ref.workflow, check_.branch);
+    if (!event) return;
+    Run run(repo_.model(), *ref.workflow, *event);
+    const NeedFailures failures = FailedNeeds(run).of(*ref.job);
+    if (report_skip(*ref.job, failures) || report_ignored(*ref.job, failures)) return;
+    if (sums_up_needs(*ref.job) && ref.job->condition.checks_status && failures.skipping.empty()) {
+      report_jobs_left_out(ref);
+    }
+  }
+
+  std::string passes_when(const Strings& ids) const {
+    return fmt::format("the required check `{}` passes when {} fails", check_.name, quoted_list(ids, 3, "or"));
+  }
+
+  bool report_skip(const Job& job, const NeedFailures& failures) {
+    const Strings ids = unguarded(failures.skipping);
+    if (ids.empty()) return false;
+    report(sums_up_needs(job) ? Severity::warning : Severity::note, job.span, "skipped",
+           passes_when(ids) + ": its job is then skipped, which counts as success",
+           "give the job `if: always()` and a step that fails unless `needs.*.result` are as they should be");
+    return true;
+  }
+
+  bool report_ignored(const Job& job, const NeedFailures& failures) {
+    const Strings ids = unguarded(failures.ignored);
+    if (ids.empty()) return false;
+    const auto is_direct = [&](const Job* need) { return has(repo_.graph().needs(job), need); };
+    if (std::ranges::none_of(failures.ignored, is_direct)) {
+      report(Severity::warning, job.needs.front().span, "indirect",
+             passes_when(ids) + ": the jobs in between are then skipped, which it accepts",
+             fmt::format("add {} to `needs`, and test the result", quoted_list(ids)));
       return true;
     }
-    if (reads_needs(job) || !only_prints(job)) return false;
-    report(Severity::warning, job.span, "unread", passes + ": its job never looks at the results",
+    // A job that tests some results may let the others through on purpose.
+    const bool tests_none = failures.caught.empty() && failures.undecided.empty();
+    report(tests_none && sums_up_needs(job) ? Severity::warning : Severity::note, job.span, "unread",
+           passes_when(ids) + ": no step of its job fails then",
            "add a step that fails when `contains(needs.*.result, 'failure') || contains(needs.*.result, 'cancelled')`");
     return true;
   }
 
   void report_jobs_left_out(JobRef ref) {
-    if (!sums_up_needs(*ref.job) || !runs_after_failure(*ref.job)) return;
     Event event = ordinary_pull_request();
     event.base = check_.branch;
     Simulation simulation(repo_.model(), std::move(event));
@@ -202,21 +166,25 @@ class RequiredCheckAudit {
       places.push_back({other.span, fmt::format("`{}` runs on pull requests, and is not required", other.id)});
     }
     if (ids.empty()) return;
-    report(Severity::note, ref.job->needs.front().span, "left out",
-           fmt::format("the required check `{}` passes when {} fails: its `needs` leave that out", check_.name,
-                       quoted_list(ids, 3, "or")),
+    report(Severity::note, ref.job->needs.front().span, "left out", passes_when(ids) + ": its `needs` leave that out",
            "add each job that should block a merge to `needs`", std::move(places));
   }
 
   const Analysis& repo_;
   const std::vector<RequiredCheck>& all_;
   const RequiredCheck& check_;
+  CheckTrials& trials_;
   Findings& out_;
 };
 
 void check_required_checks(const Analysis& repo, Findings& out) {
   const std::vector<RequiredCheck> checks = required_checks(repo);
-  for (const RequiredCheck& check : checks) RequiredCheckAudit(repo, checks, check, out).run();
+  std::map<std::string, CheckTrials> by_branch;
+  for (const RequiredCheck& check : checks) {
+    const CheckTrials::Scope scope{.branch = check.branch, .merge_queue = check.merge_queue};
+    CheckTrials& trials = by_branch.try_emplace(check.branch, repo, scope).first->second;
+    RequiredCheckAudit(repo, checks, check, trials, out).run();
+  }
 }
 
 }  // namespace
@@ -228,8 +196,11 @@ const Rule required_check{
         "Required checks come from the active rulesets exported to `.github/rulesets/*.json` and from the "
         "configuration. A warning for one that some pull request never gets: a path or branch filter, a missing "
         "activity type or `merge_group` trigger, a skipped matrix or call, or a name that just misses a job's. Also "
-        "for a summary job that is skipped when a need fails, or never looks at its needs' results. A note for a job "
-        "that the summary's `needs` leave out, for an ordinary required job behind one that is not required, and for "
+        "for a name that two jobs report on one pull request, and for a summary job that is skipped when a need fails, "
+        "never looks at its needs' results, or accepts the skips that an earlier job's failure causes. A note for a "
+        "job "
+        "that the summary leaves out or lets fail, for an ordinary required job behind one that is not required, and "
+        "for "
         "a name that no job comes near.",
     .why =
         "A check whose workflow does not start stays pending and blocks the merge. A job that is skipped counts as "

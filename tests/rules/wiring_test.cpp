@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "rules/wiring/required_checks.h"
+#include "analysis/checks/required_checks.h"
 #include "support/catch.h"
 #include "support/lint.h"
 

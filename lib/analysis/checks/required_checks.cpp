@@ -1,4 +1,4 @@
-#include "rules/wiring/required_checks.h"
+#include "analysis/checks/required_checks.h"
 
 #include "analysis/example_events.h"
 #include "base/partial_text.h"
