@@ -18,7 +18,7 @@ constexpr std::string_view plain_programs =
     "gzip "
     "gunzip xz 7z cat cp mv ln rm mkdir rmdir mktemp touch tee chmod chown ls df du free nproc uname id whoami which "
     "env printenv date sleep head tail cut tr sort uniq wc sed awk jq yq base64 basename dirname realpath readlink "
-    "diff cmp sha256sum shasum md5sum sysctl lscpu nvidia-smi ccache sccache xcode-select kill";
+    "diff cmp sha256sum shasum md5sum sysctl lscpu nvidia-smi ccache sccache xcode-select install kill";
 constexpr std::string_view package_installers = "pip pip3 pipx uv poetry conda mamba npm yarn pnpm cargo go gem bundle";
 
 bool reads_only_named_files(const Strings& words) {
@@ -37,6 +37,19 @@ bool reads_only_named_files(const Strings& words) {
   return is_listed(program, plain_programs) || (words.size() == 2 && says("--version version"));
 }
 
+/// An alias of cargo's is most often a `run` too.
+bool runs_what_it_builds(const Strings& words) {
+  const std::string_view program = path::name(words.front());
+  if (is_listed(program, "go dotnet swift dart bazel gradle gradlew"))
+    return has(words, "run") || has(words, "generate");
+  if (program != "cargo") return false;
+  const auto verb = std::find_if(words.begin() + 1, words.end(), [](const std::string& word) {
+    return !word.starts_with('+') && !word.starts_with('-');
+  });
+  return verb != words.end() &&
+         !is_listed(*verb, "build check test nextest bench clippy doc fmt publish package install fetch");
+}
+
 /// Hears every command of a job, and has a recorder of its own say what each one alone comes to.
 class ReaderLookout : public Recorder {
  public:
@@ -46,6 +59,7 @@ class ReaderLookout : public Recorder {
     ++programs_;
     if (found_.open_reader) return;
     const Call call{invocation.words, invocation.directory, invocation.span};
+    if (runs_what_it_builds(call.words)) return note(call.span, "the program that this builds and runs");
     if (is_followed([&](Recorder& alone) { alone.program(invocation); })) return;
     // A script of the repository is in the footprint, and is judged there.
     if (contains(call.words.front(), '/') && locate_file(call, call.words.front())) return;

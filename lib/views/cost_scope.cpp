@@ -69,6 +69,16 @@ PathSet paths_in_scope(const Analysis& repo, const Footprint& footprint) {
   return paths;
 }
 
+/// A check of labels or of a title is needed whatever files change.
+std::optional<Evidence> step_about_pull_request(const Job& job) {
+  static const Regex reads(R"(github\.event\.(number|pull_request\.(number|labels|title|body)))");
+  for (const Step& step : job.steps) {
+    if (step.run && reads.found_in(step.node->span.text()))
+      return Evidence{step.span, "this step works on the pull request, whatever files it changes"};
+  }
+  return std::nullopt;
+}
+
 bool may_check_out(const Job& job) {
   return job.uses || std::ranges::any_of(job.steps, [](const Step& step) {
            return step.uses ? contains(step.uses->repository, "checkout") : contains(step.run.text(), "clone");
@@ -95,6 +105,7 @@ JobScope JobScopes::find(const JobReach& reach) const {
   JobScope scope{.paths = {workflow->path()}, .serves_others = !has(working_jobs(repo_.graph(), *workflow), job)};
   if (scope.serves_others && !may_check_out(*job)) return scope;
   scope.doubt = doubt_in_footprint(repo_.tree(), reach);
+  if (!scope.doubt) scope.doubt = step_about_pull_request(*job);
   if (scope.doubt) return scope;
   const HiddenReads hidden = find_hidden_reads(repo_, reach);
   scope.doubt = hidden.open_reader;
@@ -106,10 +117,10 @@ JobScope JobScopes::find(const JobReach& reach) const {
     if (!scope.doubt) scope.doubt = earlier.doubt;
   }
   const auto is_about_ci = [](const std::string& used) {
-    return is_workflow_path(used) || path::stem(used) == "action";
+    return used.starts_with(".github/") || path::stem(used) == "action";
   };
   if (!scope.doubt && !scope.serves_others && std::ranges::all_of(scope.paths, is_about_ci))
-    scope.doubt = Evidence{job->span, "no file that this job uses is known, so its work may be about any change"};
+    scope.doubt = Evidence{job->span, "this job uses only CI's own files, so its work may be about any change"};
   return scope;
 }
 

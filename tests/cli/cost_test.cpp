@@ -95,7 +95,8 @@ TEST_CASE("cost counts the rows of called workflows by runner class", "[cost]") 
 TEST_CASE("cost does not judge a job that is not followed or may use anything", "[cost]") {
   const std::string command =
       GENERATE("pytest app\nbash \"ci/$SUITE.sh\"", "pytest", "pytest app\ncodespell", "pytest app\nuv run codespell",
-               "pytest app\ngrep -rn TODO", "python ci/links.py", "bash ci/lint.sh", "echo hello");
+               "pytest app\ngrep -rn TODO", "python ci/links.py", "bash ci/lint.sh", "pytest app\ncargo run",
+               "echo hello", "pytest app --pr ${{ github.event.number }}");
   CAPTURE(command);
   CostedProject project;
   project.write("ci/links.py", "import os\nprint(list(os.walk('.')))\n");

@@ -53,7 +53,7 @@ void show_cost_table(Screen& screen, const Cost& cost, TextStyle style) {
     if (job.maybe > 0) notes += fmt::format("{}may start for {} more", notes.empty() ? "" : "; ", job.maybe);
     screen.line(0, {{row({fmt::format("{}{}", job.runs, job.exact ? ' ' : '+'), std::to_string(job.starts),
                           job.unjudged ? "?" : std::to_string(job.needless), job_name(job.workflow, job.id), notes})}});
-    if (style.all && job.unjudged) screen.evidence(29, *job.unjudged, {"not judged:", Tone::faint});
+    if (style.all && job.unjudged) screen.evidence(29, *job.unjudged, {"not judged: ", Tone::faint});
   }
   if (jobs.size() < cost.jobs.size())
     screen.line(2, {{fmt::format("and {} (--all lists them)", counted(cost.jobs.size() - jobs.size(), "more job")),
