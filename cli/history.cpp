@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "analysis/checks/required_checks.h"
 #include "base/wording.h"
 #include "os/thread_pool.h"
-#include "rules/wiring/required_checks.h"
 #include "views/replay.h"
 
 namespace willrun::cli {
