@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/path.h"
 #include "base/wording.h"
 #include "report/plan_wording.h"
 #include "report/printable.h"
+#include "views/layout.h"
 
 namespace willrun::report {
 namespace {
@@ -105,7 +107,47 @@ std::string mermaid_label(const Strings& lines) {
   return fmt::format("\"{}\"", join(escaped, "<br>"));
 }
 
+/// Boxes are as wide as the longest id, within bounds.
+Layout layout_of(const Diagram::Workflow& workflow) {
+  constexpr std::size_t most_letters = 40;
+  std::size_t letters = 20;
+  Edges needs;
+  for (std::size_t index = 0; index < workflow.jobs.size(); ++index) {
+    const Diagram::Job& job = workflow.jobs[index];
+    const std::size_t letters_for_call = job.calls || !job.calls_unread.empty() ? 34 : 0;
+    letters = std::max({letters, job.id.size(), letters_for_call});
+    for (const std::size_t need : job.needs) needs.emplace_back(need, index);
+  }
+  const int width = static_cast<int>(std::min(letters, most_letters)) * 29 / 4 + 21;
+  return lay_out(workflow.jobs.size(), needs, {width, 44});
+}
+
+std::string point_json(Layout::Point point) { return fmt::format("[{},{}]", point.x, point.y); }
+
+std::string points_json(const std::vector<Layout::Point>& points) {
+  Strings texts;
+  std::ranges::transform(points, std::back_inserter(texts), point_json);
+  return fmt::format("[{}]", join(texts, ","));
+}
+
+std::string layout_json(const Layout& layout) {
+  Strings lines;
+  lines.reserve(layout.lines.size());
+  for (const Layout::Line& line : layout.lines) {
+    lines.push_back(fmt::format("[{},{},{},{}]", line.from, line.to, points_json(line.points), line.closes_cycle));
+  }
+  return fmt::format(R"({{"size":{},"box_size":{},"boxes":{},"lines":[{}]}})", point_json(layout.size),
+                     point_json(layout.box_size), points_json(layout.boxes), join(lines, ","));
+}
+
 }  // namespace
+
+std::string diagram_layouts(const Diagram& diagram) {
+  Strings layouts;
+  layouts.reserve(diagram.workflows.size());
+  for (const Diagram::Workflow& workflow : diagram.workflows) layouts.push_back(layout_json(layout_of(workflow)));
+  return fmt::format("[{}]", join(layouts, ","));
+}
 
 std::string diagram_dot(const Diagram& diagram) {
   std::string text = R"(digraph willrun {

@@ -9,5 +9,7 @@ namespace willrun::report {
 
 std::string diagram_dot(const Diagram& diagram);
 std::string diagram_mermaid(const Diagram& diagram);
+/// For the report's page: a JSON array with the layout of each workflow's jobs, as page/graph.js describes it.
+std::string diagram_layouts(const Diagram& diagram);
 
 }  // namespace willrun::report
