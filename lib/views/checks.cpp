@@ -141,7 +141,9 @@ class CheckLister {
       return about("hides-failure", "passes", failures.skipping, ": the job is then skipped, which counts as success");
     }
     if (!failures.ignored.empty()) {
-      return about("hides-failure", "passes", failures.ignored, ": no step of the job fails then");
+      return about("hides-failure", "passes", failures.ignored,
+                   failures.only_through_skips ? ": the jobs in between are then skipped, which it accepts"
+                                               : ": no step of the job fails then");
     }
     if (failures.undecided.empty() || (!check.reports_skip && !sums_up_needs(*leaf.job))) return {};
     return about("unknown", "cannot tell whether it fails", failures.undecided, "");

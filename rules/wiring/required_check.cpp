@@ -136,8 +136,7 @@ class RequiredCheckAudit {
   bool report_ignored(const Job& job, const NeedFailures& failures) {
     const Strings ids = unguarded(failures.ignored);
     if (ids.empty()) return false;
-    const auto is_direct = [&](const Job* need) { return has(repo_.graph().needs(job), need); };
-    if (std::ranges::none_of(failures.ignored, is_direct)) {
+    if (failures.only_through_skips) {
       report(Severity::warning, job.needs.front().span, "indirect",
              passes_when(ids) + ": the jobs in between are then skipped, which it accepts",
              fmt::format("add {} to `needs`, and test the result", quoted_list(ids)));

@@ -108,6 +108,7 @@ NeedFailures FailedNeeds::of(const Job& job) {
       failures.caught.push_back(need);
     } else if (judges && fate.fails == Verdict::no) {
       failures.ignored.push_back(need);
+      if (has(graph.needs(job), need)) failures.only_through_skips = false;
     } else if (judges || fate.runs == Verdict::maybe) {
       failures.undecided.push_back(need);
     }

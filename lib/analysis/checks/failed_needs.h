@@ -16,6 +16,8 @@ struct NeedFailures {
   /// It is there to sum them up, and passes.
   std::vector<const Job*> ignored;
   std::vector<const Job*> undecided;
+  /// Whether none of the ignored is a direct need, so that the job never sees their results.
+  bool only_through_skips = true;
 };
 
 /// Whether the job is there to sum up its needs, and does no work of its own.

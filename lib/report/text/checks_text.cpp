@@ -142,7 +142,11 @@ class ChecksPrinter {
       groups.back().push_back(&check);
     }
     if (groups.empty()) return;
-    std::ranges::stable_sort(groups, std::greater(), [&](const auto& group) { return urgency(*group.front()); });
+    std::ranges::stable_sort(groups, std::greater(), [&](const auto& group) {
+      const ListedCheck& check = *group.front();
+      // A check that hangs is soon noticed, and one that passes wrongly is not.
+      return std::pair(urgency(check), is_one_of(check.reason, {"hides-failure", "shared-name"}));
+    });
     heading("Not safe to require:");
     show_some(groups, 5, [&](const std::vector<const ListedCheck*>& group) {
       for (const ListedCheck* check : std::span(group).first(all_ ? group.size() : 1)) {
