@@ -1,5 +1,7 @@
 #include "views/job_shifts.h"
 
+#include "analysis/analysis.h"
+
 #include <fmt/core.h>
 
 #include <map>
