@@ -1,12 +1,11 @@
 #include "views/job_shifts.h"
 
-#include "analysis/analysis.h"
-
 #include <fmt/core.h>
 
 #include <map>
 #include <set>
 
+#include "analysis/analysis.h"
 #include "base/path.h"
 
 namespace willrun {
