@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/analysis.h"
 #include "base/path.h"
 
 namespace willrun {

@@ -33,8 +33,7 @@ std::optional<ConstantTest> dropped_value(const Job& job, const Step& step, cons
   for (const expr::Value& row : rows) {
     const expr::Value value = row.member(std::span(key->path).subspan(1));
     if (value.kind() == expr::Value::Kind::null) continue;
-    for (const expr::Value& item :
-         value.kind() == expr::Value::Kind::array ? value.items() : expr::Value::Array{value}) {
+    for (const expr::Value& item : value.kind() == expr::Value::Kind::array ? value.items() : std::span(&value, 1)) {
       add_unique(values, abbreviated(item.text()));
     }
   }
