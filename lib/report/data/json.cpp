@@ -6,6 +6,7 @@
 #include "base/numbering.h"
 #include "base/partial_text.h"
 #include "report/copy_wording.h"
+#include "report/data/drawing.h"
 #include "report/history_wording.h"
 #include "report/text/snippet.h"
 
@@ -332,6 +333,7 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   page["findings"] = array_of(audit.mistakes(), page_finding_json);
   page["unknowns"] = evidence_json(audit.unknowns);
   page["workflows"] = drawn_workflows_json(overview.diagram);
+  page["layouts"] = Json::parse(diagram_layouts(overview.diagram));
   page["events"] = overview.events.events;
   page["jobs"] = array_of(overview.events.rows, [&](const auto& row) { return event_row_json(row, places); });
   page["paths"] = path_index_json(overview.paths, places, texts);
