@@ -12,7 +12,8 @@ Overview make_overview(const Analysis& repo) {
                     .default_branch = repo.settings().default_branch,
                     .diagram = make_diagram(repo.graph()),
                     .paths = make_path_index(repo),
-                    .pins = make_pin_list(repo)};
+                    .pins = make_pin_list(repo),
+                    .checks = make_check_list(repo)};
   overview.events = make_event_table(repo, overview.paths);
   for (const Family& family : families_of(repo)) {
     overview.families.push_back({family.name, family.bond, family_table(family)});

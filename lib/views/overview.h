@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "views/checks.h"
+#include "views/cost.h"
 #include "views/diagram.h"
 #include "views/event_table.h"
 #include "views/path_index.h"
@@ -27,6 +29,10 @@ struct Overview {
   EventTable events;
   std::vector<FamilyOverview> families;
   PinList pins;
+  CheckList checks;
+  /// It needs history, so `make_overview` leaves it, or the reason why there is none, to its caller.
+  std::optional<Cost> cost;
+  std::string why_no_cost;
 };
 
 Overview make_overview(const Analysis& repo);

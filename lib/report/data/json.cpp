@@ -6,6 +6,8 @@
 #include "base/numbering.h"
 #include "base/partial_text.h"
 #include "report/copy_wording.h"
+#include "report/data/checks_json.h"
+#include "report/data/cost_json.h"
 #include "report/history_wording.h"
 #include "report/text/snippet.h"
 
@@ -337,6 +339,9 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   page["paths"] = path_index_json(overview.paths, places, texts);
   page["families"] = array_of(overview.families, family_json);
   page["pins"] = pin_rows_json(overview.pins, places);
+  page["checks"] = Json::parse(checks_json(overview.checks));
+  page["cost"] = overview.cost ? Json::parse(cost_json(*overview.cost)) : Json();
+  page["no_cost"] = overview.why_no_cost;
   page["places"] = array_of(places.values(), [&](const Evidence& place) {
     return Json::array({texts.of(std::string(place.span.path())), place.span.line(), texts.of(place.text)});
   });

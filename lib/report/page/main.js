@@ -1,4 +1,6 @@
 import { addressedState, fieldsAddress, restoreFields } from "./address.js";
+import { checksView } from "./checks.js";
+import { costView } from "./cost.js";
 import { report } from "./data.js";
 import { counted, fill, html, prose, required } from "./dom.js";
 import { eventsView } from "./events.js";
@@ -13,6 +15,8 @@ import { pathsView } from "./paths.js";
  */
 const sections = [
   { name: "findings", make: findingsView, count: report.findings.length },
+  { name: "checks", make: checksView },
+  { name: "cost", make: costView },
   { name: "events", make: eventsView },
   { name: "paths", make: pathsView },
   { name: "workflows", make: workflowsView, count: report.workflows.length },
