@@ -52,7 +52,8 @@ function costChart(jobs) {
   const key = (/** @type {string} */ kind, /** @type {string} */ text) => html("span", {}, html("span", { class: `part ${kind}` }), text);
   return html("figure", { class: "card padded chart" },
     html("figcaption", { class: "legend" }, html("strong", {}, "The jobs with the most runs"),
-      key("needed", "needed"), key("needless", "needless: no changed file is one that it may use"), key("unjudged", "not judged")),
+      key("needed", "needed"), key("needless", "needless: no changed file is one that it may use"),
+      key("unjudged", "not judged: willrun cannot tell all that it uses")),
     html("ol", {}, bars));
 }
 
@@ -70,7 +71,7 @@ function proposalCard({ workflow, job, events, replaces, paths, jobs, saved_runs
 
 /** @param {Proposal[]} proposals */
 function proposalList(proposals) {
-  if (proposals.length === 0) return emptyNotice("No filter would save a start and keep every needed one.");
+  if (proposals.length === 0) return emptyNotice("Among the jobs that were judged, no filter would save a start and keep every needed one.");
   const cards = proposals.map(proposalCard);
   return html("div", { class: "card padded" }, cards.slice(0, 5), moreButton(cards.slice(5)));
 }

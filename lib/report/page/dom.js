@@ -124,7 +124,9 @@ export const tableRow = (name, cells) =>
 
 /** @type {(headings: string[], rows: HTMLElement[]) => HTMLElement} */
 export function tableOf(headings, rows) {
-  const head = html("thead", {}, html("tr", {}, headings.map((text) => html("th", { scope: "col" }, text))));
+  // A heading may be a long path.
+  const breakable = (/** @type {string} */ text) => text.split(/(?<=.[/_])/).flatMap((part) => [part, html("wbr", {})]);
+  const head = html("thead", {}, html("tr", {}, headings.map((text) => html("th", { scope: "col" }, breakable(text)))));
   // On a narrow screen, each cell stands under its own heading.
   for (const row of rows) {
     row.querySelectorAll(":scope > td").forEach((cell, index) => cell.setAttribute("data-heading", visible(headings[index + 1])));
