@@ -32,7 +32,7 @@ inEachBrowser("advice", (tab) => {
     assert.equal((await tab.texts(".checks th[scope=row]")).length, checks.checks.length);
     await tab.choose("Verdict", "pending");
     assert.deepEqual(await tab.texts(".checks th[scope=row]"), ["docs"]);
-    assert.match((await tab.texts(".checks tbody"))[0], /may never report .*paths/);
+    assert.match((await tab.texts(".checks tbody"))[0], /may never report stays pending/);
     assert.deepEqual(await tab.page.$$("b"), []);
   });
 

@@ -13,8 +13,11 @@ inEachBrowser("the audit of a repository with odd names", (tab) => {
 
   it("filters the findings by rule, severity and text", async () => {
     await tab.open(report);
-    const all = JSON.parse(repository.willrun("check", "--all", "--format=json", "--fail-on=never", "--as-of=2026-04-12"));
-    assert.equal((await shownFindings()).length, all.findings.filter((/** @type {object} */ each) => !("copy_of" in each)).length);
+    const all = JSON.parse(repository.willrun("check", "--all", "--history=10", "--format=json", "--fail-on=never", "--as-of=2026-04-12"));
+    /** @type {{rank: number, rule: string, line: number}[]} */
+    const mistakes = all.findings.filter((/** @type {object} */ each) => !("copy_of" in each));
+    assert.deepEqual((await tab.texts(".where")).map((text) => text.replace(/ · .*:(\d+).*/, " $1")),
+      mistakes.sort((one, other) => one.rank - other.rank).map(({ rule, line }) => `${rule} ${line}`));
     await tab.choose("Severity", "error");
     assert.match((await shownFindings()).join(), /^[^,]*error.*invalid-workflow · refused\.yml:3/s);
     await tab.choose("Severity", "warning");
