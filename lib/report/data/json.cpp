@@ -8,6 +8,7 @@
 #include "report/copy_wording.h"
 #include "report/data/checks_json.h"
 #include "report/data/cost_json.h"
+#include "report/data/drawing.h"
 #include "report/history_wording.h"
 #include "report/text/snippet.h"
 
@@ -334,6 +335,7 @@ std::string page_json(const Audit& audit, const Overview& overview) {
   page["findings"] = array_of(audit.mistakes(), page_finding_json);
   page["unknowns"] = evidence_json(audit.unknowns);
   page["workflows"] = drawn_workflows_json(overview.diagram);
+  page["layouts"] = Json::parse(diagram_layouts(overview.diagram));
   page["events"] = overview.events.events;
   page["jobs"] = array_of(overview.events.rows, [&](const auto& row) { return event_row_json(row, places); });
   page["paths"] = path_index_json(overview.paths, places, texts);

@@ -55,6 +55,7 @@
  * @property {Finding[]} findings
  * @property {Place[]} unknowns
  * @property {Workflow[]} workflows
+ * @property {import("./graph.js").Layout[]} layouts One for each workflow.
  * @property {string[]} events
  * @property {Job[]} jobs
  * @property {PathIndex} paths
