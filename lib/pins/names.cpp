@@ -17,6 +17,7 @@ std::string usual_name(std::string_view name) {
   constexpr auto aliases = std::to_array<Alias>({{"nodejs", "node"},
                                                  {"golang", "go"},
                                                  {"jdk", "java"},
+                                                 {"jvm", "java"},
                                                  {"py", "python"},
                                                  {"pytorch", "torch"},
                                                  {"rustc", "rust"},

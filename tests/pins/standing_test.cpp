@@ -70,6 +70,56 @@ TEST_CASE("a value with a doubtful name is listed only by that name", "[pins]") 
   CHECK(rows_of_ci_script("KIT_VERSION=1.2\nget $KIT_VERSION /opt/$KIT_VERSION\n") == Strings{"kit 1.2 a.sh:1"});
 }
 
+TEST_CASE("a known version is a place under any name that has its thing's", "[pins]") {
+  const std::vector<std::pair<std::string, bool>> cases{
+      {"kit: [1.1, 1.2]", true},
+      {R"(TEST_MATRIX_KIT: '["1.1", "1.2"]')", true},
+      {R"(run: echo 'kit=${{ a == 'b' && '["1.2"]' || env.C }}' >> out)", true},
+      {"run: ./gradlew -DkitVersions=1.1,1.2 check", true},
+      {R"(run: for kit_version in "1.1" "1.2"; do a; done)", true},
+      {"kit:\n  - 1.1\n  - 1.2", true},
+      {"kit:\n  type: string\n  default: '1.2'", true},
+      {"kit:\n  ratio: 1.2", false},
+      {"kit:\n  - 1.1\nlib:\n  - 1.2", false},
+      {"toolkit: [1.1, 1.2]", false},
+      {"kit: [1.1, 1.2.3, 1.2-rc1]", false},
+      {"run: ./gradlew -DkitVersions=1.1 -DlibVersion=1.2", false},
+  };
+  for (const auto& [text, is_place] : cases) {
+    CAPTURE(text);
+    MemoryTree tree{{"ci/b.yml", text + "\n"}};
+    const std::string place = fmt::format(" b.yml:{}", std::ranges::count(text, '\n') + 1);
+    CHECK(listed_rows(tree, "pip install kit==1.2", {"kit"}).at(0) ==
+          "kit 1.2 check-lock.yml:8" + (is_place ? place : ""));
+  }
+}
+
+TEST_CASE("a whole number is a place only under its thing's own name", "[pins]") {
+  CHECK(rows_of_ci_script("JAVA_VERSION=21\nfor jvm in 17 21; do a; done\nJAVA_THREADS=21\n") ==
+        Strings{"java 21 a.sh:1 a.sh:2"});
+}
+
+TEST_CASE("a long version is a place under any name", "[pins]") {
+  CHECK(rows_of_ci_script("docker run o/kit:9.1.0-ubuntu22.04\nA=9.1.0-ubuntu22.04\nB=9.1.0-ubuntu22.04-slim\n") ==
+        Strings{"o/kit 9.1.0-ubuntu22.04 a.sh:1 a.sh:2"});
+}
+
+TEST_CASE("a manifest's minimum is no place of a pin", "[pins]") {
+  MemoryTree tree{{"Cargo.toml", "[package]\nrust-version = \"1.77.2\"\n"}};
+  CHECK(listed_rows(tree, "cargo +1.77.2 test", {"rust"}) == Strings{"rust 1.77.2 check-lock.yml:8"});
+}
+
+TEST_CASE("a cloned tag keeps its suffix", "[pins]") {
+  CHECK(rows_of_ci_script("git clone -b v3.1-2-main https://example.com/o/kit.git\n") ==
+        Strings{"kit 3.1-2-main a.sh:1"});
+}
+
+TEST_CASE("a built image and a model of hardware are no pins", "[pins]") {
+  CHECK(rows_of_ci_script(
+            "docker build \\\n -t kit:v1 . && docker run -t lib:v1\ndocker run kit:v1\nSOC_VERSION=a310p1\n") ==
+        Strings{"lib v1 a.sh:2"});
+}
+
 TEST_CASE("one commit of an action is one version whatever its comments say", "[pins]") {
   const std::string step = "      - uses: o/act@" + std::string(40, 'a');
   MemoryTree tree{{".github/workflows/b.yml", "on: push\njobs:\n  b:\n    runs-on: x\n    steps:\n" + step + " # v4\n" +

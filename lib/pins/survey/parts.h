@@ -63,6 +63,8 @@ SurveyedFiles read_surveyed_files(const Footprints& footprints, const Tree& tree
 void read_assignments(SurveyedFile& file);
 /// The scalars of a workflow, an action or a file of data.
 void read_keys(const yaml::Node& root, SurveyedFile& file);
+/// `cudaVersion` is `cuda` and `version`.
+Strings words_of_name(std::string_view name);
 /// `openssl` for `OPENSSL_PREV_VERSION`, and `node` for `node`; empty when the name is not that of a version.
 std::string versioned_thing(std::string_view name);
 /// A pin of a thing at a value; nothing when the value is no version, tag or commit.
@@ -77,7 +79,7 @@ bool is_version_file(std::string_view file);
 void read_version_file(const SurveyedFile& file, std::vector<Pin>& into);
 /// The revisions of pre-commit's hooks, and what `uses:` pins besides actions.
 void read_references(const yaml::Node& root, std::vector<Pin>& into);
-/// Adds the other places where a known version follows the name of its thing.
+/// Adds the other places where a known version stands under the name of its thing, or is unmistakable.
 void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins);
 
 }  // namespace willrun::pins

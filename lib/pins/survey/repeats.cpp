@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "base/regex.h"
 #include "pins/sources.h"
 #include "pins/survey/parts.h"
 
@@ -42,14 +43,90 @@ bool repeats(const Pin& pin, std::string_view lead, std::string_view rest, bool 
   return lead.size() == start.size() || contains(" \"'[,=", lead[lead.size() - start.size() - 1]);
 }
 
+/// The YAML keys around a line, by indentation, which also serves a JSON file and a block of text.
+class EnclosingKeys {
+ public:
+  /// Takes each line in order, and returns the nearest key above it that says what its values are.
+  std::string_view enter(const SurveyedFile& file, std::string_view line) {
+    static const Regex opening(R"(^["']?([\w.-]+)["']?:\s*[\[{|>]?-?$)");
+    const std::string_view content = without_prefix(line, "- ");
+    const std::string_view above = std::string_view(file.source->text()).substr(0, file.span_of(content).offset);
+    const std::size_t indent = above.size() - (above.find_last_of("\r\n") + 1);
+    while (!open_.empty() && open_.back().first >= indent) open_.pop_back();
+    const std::string_view key = open_.empty() ? "" : open_.back().second;
+    if (const auto match = opening.find(content))
+      open_.emplace_back(indent, is_neutral((*match)[1]) ? key : (*match)[1]);
+    return key;
+  }
+
+  static bool is_neutral(std::string_view key) { return is_listed(key, "default options value version versions"); }
+
+ private:
+  std::vector<std::pair<std::size_t, std::string_view>> open_;
+};
+
+/// The key, variable or option whose value, or one of whose values, comes after `lead`.
+std::string_view governing_name(std::string_view lead, std::string_view enclosing) {
+  static const Regex earlier_values(R"((?:[\s"'\[,\\]|\bv?\d[\w.]*)*(?:\bv)?$)");
+  static const Regex choice(R"(["']?\$\{\{[^}]*(?:&&|\|\||fromJ(?:SON|son)\()$)");
+  static const Regex naming(
+      R"((?:^|[^\w.-])(?:(?:-[DP])?([\w.-]+)\\?["']?\s*(?::-?|[:?=]?=\(?)|--([\w-]+)|for\s+(\w+)\s+in)$)");
+  // An image's tag, or the end of a longer word.
+  if (!lead.empty() && !contains(" \t\"'[(,=v", lead.back()) && !lead.ends_with(":-")) return {};
+  const std::string head = choice.replace(earlier_values.replace(lead, "", false), "", false);
+  const std::string_view named = trim(lead.substr(0, head.size()));
+  if (named.empty() || named == "-") return enclosing;
+  const auto match = naming.find(named);
+  if (!match) return {};
+  const std::string_view name = *std::max_element(match->begin() + 1, match->end());
+  return EnclosingKeys::is_neutral(name) ? enclosing : name;
+}
+
+/// Whether a key's words have the thing's name. A whole number could count anything, so its key must say no more.
+bool names_thing(std::string_view key, const Pin& pin) {
+  Strings words = words_of_name(key);
+  std::erase_if(words, [](const std::string& word) {
+    return is_listed(word, "version versions ver matrix inputs env test default");
+  });
+  const std::string thing = name_key(pin.name);
+  if (!contains(pin.version, '.')) return name_key(join(words, "")) == thing;
+  for (auto first = words.begin(); first != words.end(); ++first) {
+    std::string run;
+    for (auto last = first; last != words.end(); ++last) {
+      if (name_key(run += *last) == thing) return true;
+    }
+  }
+  return false;
+}
+
+/// Whether the pin's whole version is a value here, under its thing's name or too long to be there by chance.
+bool is_value_of(const Pin& pin, std::string_view key, std::string_view lead, std::string_view rest) {
+  constexpr std::size_t distinctive_length = 14;
+  const std::string_view version = bare_version(pin.version);
+  if (pin.kind == Kind::runner || !rest.starts_with(version)) return false;
+  const std::string_view tail = without_prefix(rest.substr(version.size()), ".x");
+  if (!tail.empty() && !contains(" \t\r\"',;])}\\", tail.front())) return false;
+  if (pin.kind != Kind::image && names_thing(key, pin)) return true;
+  const std::string_view start = without_suffix(lead, "v");
+  return version.size() >= distinctive_length && !start.ends_with("==") &&
+         (start.empty() || contains(" \t\"'[,=", start.back()));
+}
+
+/// What a manifest asks of those who build the project.
+bool declares_minimum(std::string_view line) {
+  static const Regex minimum(R"(^(?:[\w.]*\.)?(?:rust-version|msrv|min(?:imum)?[-_][\w-]+)\s*=|^go \d)");
+  return minimum.found_in(line);
+}
+
 }  // namespace
 
 void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
-  constexpr std::size_t longest_lead = 80;
+  constexpr std::size_t longest_lead = 160;
   TextMap<std::vector<const Pin*>> by_number;
   std::set<std::tuple<Kind, std::string_view, std::string_view>> seen;
   std::set<std::tuple<const SourceFile*, int, std::string_view>> taken;
   for (const Pin& pin : pins) {
+    if (!pin.span) continue;
     const auto [name, version] = listed_as(pin);
     const std::string_view number = leading_number(bare_version(version));
     taken.emplace(pin.span.file, pin.span.line(), number);
@@ -59,18 +136,24 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
   }
   std::vector<Pin> found;
   for (const auto& [file_path, file] : files) {
-    if (!file.sets_up && file.syntax != SurveyedFile::Syntax::manifest) continue;
+    const bool is_manifest = file.syntax == SurveyedFile::Syntax::manifest;
+    const bool is_yaml = file.syntax == SurveyedFile::Syntax::yaml;
+    if (!file.sets_up && !is_manifest) continue;
+    EnclosingKeys keys;
     for (const std::string_view line : file.lines) {
+      if (is_manifest && declares_minimum(line)) continue;
+      const std::string_view enclosing = is_yaml ? keys.enter(file, line) : "";
       for (std::size_t at = digits.find(line); at < line.size(); at = digits.find(line, numerals.skip(line, at))) {
         const std::string_view number = leading_number(line.substr(at));
         const auto alike = by_number.find(number);
         const Span span = file.span_of(number);
         if (alike == by_number.end()) continue;
         const std::string_view lead = line.substr(0, at).substr(at - std::min(at, longest_lead));
+        const std::string_view key = is_manifest ? "" : governing_name(lead, enclosing);
         for (const Pin* pin : alike->second) {
           // Several runners may share a line, and a number.
           if (pin->kind != Kind::runner && taken.contains({span.file, span.line(), number})) continue;
-          if (repeats(*pin, lead, line.substr(at), file.syntax == SurveyedFile::Syntax::yaml))
+          if (repeats(*pin, lead, line.substr(at), is_yaml) || is_value_of(*pin, key, lead, line.substr(at)))
             found.push_back({.kind = pin->kind,
                              .name = pin->name,
                              .version = pin->version,

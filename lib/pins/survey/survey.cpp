@@ -1,5 +1,8 @@
 // Joins what the readers find with what jobs were seen to take.
+#include <set>
+
 #include "base/lists.h"
+#include "base/regex.h"
 #include "pins/sources.h"
 #include "pins/survey/parts.h"
 
@@ -38,6 +41,7 @@ class Survey {
     add_values();
     settle_unplaced();
     name_commits();
+    drop_built_images();
     add_repeats(files_, pins_);
     for (Pin& pin : std::span(pins_).subspan(collected)) give_jobs(pin, true);
     std::erase_if(pins_, [](const Pin& pin) { return !pin.span; });
@@ -166,6 +170,27 @@ class Survey {
       pin.use = pin.span;
       pin.span = twin.span;
       pin.parts = twin.parts;
+    }
+  }
+
+  /// An image is not fetched by the file that builds it.
+  void drop_built_images() {
+    static const Regex builds(R"(\b(?:docker|podman|buildah)\s+(?:buildx\s+|image\s+)?(?:build|bud)\s|^tags:)");
+    static const Regex tag(R"((?:\s-t|\s--tag|^tags:)[\s=]+["']?([\w./:-]+))");
+    std::set<std::tuple<const SourceFile*, std::string, std::string>> built;
+    for (const auto& [file_path, file] : files_) {
+      for (const std::string_view line : file.lines) {
+        const auto command = builds.find(line);
+        if (!command) continue;
+        // A later command's `-t` asks for a terminal.
+        const std::string_view rest(command->front().data(), line.data() + line.size());
+        for (const Regex::Match& match : tag.find_all(rest.substr(0, rest.find_first_of(";&")))) {
+          if (const auto image = image_pin(match[1])) built.emplace(file.source, image->name, image->version);
+        }
+      }
+    }
+    for (Pin& pin : pins_) {
+      if (pin.kind == Kind::image && built.contains({pin.span.file, pin.name, pin.version})) pin.span = {};
     }
   }
 

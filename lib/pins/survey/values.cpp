@@ -20,17 +20,11 @@ constexpr std::string_view no_pin_words =
     "lockfile policy format run deployment";
 /// The least version of one of these is what the product runs on, and nothing that CI fetches.
 constexpr std::string_view platforms = "os sdk ios tvos watchos visionos iphoneos osx macosx android";
+/// The version of one of these is a model of hardware.
+constexpr std::string_view hardware = "soc chip chipset cpu gpu npu tpu mcu board device hardware hw arch";
 constexpr std::string_view vague_names = "os package pkg image docker-image app project target system build wheel lib";
 
 constexpr std::size_t sha256_digits = 64;
-
-/// `cudaVersion` is `cuda` and `version`.
-Strings words_of_name(std::string_view name) {
-  static const Regex hump("([a-z])([A-Z][a-z])");
-  const std::string spaced = to_lower(hump.replace(name, R"(\1-\2)", true));
-  const auto words = split_words(spaced, "-_. ");
-  return {words.begin(), words.end()};
-}
 
 /// What an action sets up: `protoc` for `arduino/setup-protoc`, and `pnpm` for `pnpm/action-setup`.
 std::string tool_of_action(std::string_view uses) {
@@ -119,6 +113,13 @@ bool is_table_of_versions(const yaml::Node& root) {
 
 }  // namespace
 
+Strings words_of_name(std::string_view name) {
+  static const Regex hump("([a-z])([A-Z][a-z])");
+  const std::string spaced = to_lower(hump.replace(name, R"(\1-\2)", true));
+  const auto words = split_words(spaced, "-_. ");
+  return {words.begin(), words.end()};
+}
+
 std::string versioned_thing(std::string_view name) {
   Strings words = words_of_name(name);
   if (words.size() == 1) return is_listed(usual_name(words.front()), runtimes) ? usual_name(words.front()) : "";
@@ -130,7 +131,8 @@ std::string versioned_thing(std::string_view name) {
   if (words == Strings{"rust", "toolchain"} || words == Strings{"rustup", "toolchain"}) return "rust";
   if (words.empty() || !is_listed(words.back(), version_words)) return {};
   std::erase_if(words, [](const std::string& word) { return is_listed(word, version_words); });
-  if (has_any(no_pin_words)) return {};
+  if (words.size() > 1 && is_listed(words.back(), "package pkg")) words.pop_back();
+  if (has_any(no_pin_words) || (!words.empty() && is_listed(words.back(), hardware))) return {};
   const std::string thing =
       usual_name(!words.empty() && is_listed(words.back(), runtimes) ? words.back() : join(words, "-"));
   return thing.size() < 2 || is_listed(thing, vague_names) || is_generic_word(thing) ? "" : thing;

@@ -117,7 +117,7 @@ std::optional<Pin> requirement_in(std::string_view word) {
 }
 
 std::optional<Pin> git_pin(std::string_view address, std::string_view ref) {
-  static const Regex numbered(R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|[a-z])\.?\d+)?)[\w.+-]*$)");
+  static const Regex numbered(R"((?:^|[-_/])[vV]?(\d+(?:\.\d+)+[\w.+-]*)$)");
   const auto match = numbered.find(ref);
   const std::string name = normalized_name(without_suffix(path::name(without_suffix(address, "/")), ".git"));
   if ((!match && !is_commit(ref)) || !is_known(name) || name.empty() || !is_known(ref)) return {};
