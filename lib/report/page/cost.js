@@ -48,7 +48,7 @@ function costChart(jobs) {
     html("span", { class: "bar", "aria-hidden": "true" },
       barPart(job.unjudged ? "unjudged" : "needed", (job.runs - job.needless_runs) / most), barPart("needless", job.needless_runs / most)),
     html("span", { class: "value" }, runsOf(job),
-      html("span", { class: "muted small" }, job.unjudged ? " not judged" : job.needless_runs > 0 && ` ${figure(job.needless_runs)} needless`))));
+      html("span", { class: "muted small" }, job.unjudged ? " not judged" : job.needless_runs > 0 && ` (${figure(job.needless_runs)} needless)`))));
   const key = (/** @type {string} */ kind, /** @type {string} */ text) => html("span", {}, html("span", { class: `part ${kind}` }), text);
   return html("figure", { class: "card padded chart" },
     html("figcaption", { class: "legend" }, html("strong", {}, "The jobs with the most runs"),
