@@ -13,7 +13,9 @@ Outcome run_who(const Options& options, Session& session) {
   std::vector<FileUsers> files;
   for (const std::string& typed : options.paths) {
     const std::string file = repository.tree_path(typed);
-    if (!file.empty() && !repository.tree().find(file) && !repository.tree().is_directory(file)) {
+    const Tree& tree = repository.tree();
+    const std::string real = tree.resolve(file).value_or(file);
+    if (!file.empty() && !tree.find(file) && !tree.find(real) && !tree.is_directory(real)) {
       session.tell(fmt::format("`{}` is not in the repository, so it is taken as a new file", file));
     }
     files.push_back(who_uses(repository.analysis(), file));

@@ -72,7 +72,7 @@ class ScriptCollector {
       const Action* action = repo_.graph().action(path::parent(entry.path));
       if (!action) continue;
       for (const Step& step : action->steps) {
-        add({&step.run, dialect_of(step.shell.text()), {&step.env}});
+        add(step.run, dialect_of(step.shell.text()), {&step.env});
         add_inputs(step.uses, step.with, {&step.env}, false);
       }
     }
@@ -125,13 +125,13 @@ class ScriptCollector {
     add_inputs(step.uses, step.with, environments, on_windows);
     if (const Field& shell = written_shell(workflow, job, step)) {
       if (!is_computed(shell)) met.shells = {shell.text()};
-      for (const std::string& line : met.shells) add({&step.run, dialect_of(line), environments});
+      for (const std::string& line : met.shells) add(step.run, dialect_of(line), environments);
     } else if (!on_windows) {
       // An image that comes from an expression may be empty, and then there is no container.
       const Field& image = job.container["image"] ? job.container["image"] : job.container;
       const std::string_view name = image.text();
       const bool in_container = !name.empty() && !(name.starts_with("${{") && name.ends_with("}}"));
-      add({&step.run, {in_container ? "sh" : "bash", true}, environments, in_container ? &image : nullptr});
+      add(step.run, {in_container ? "sh" : "bash", true}, environments, in_container ? &image : nullptr);
     }
   }
 
@@ -143,13 +143,18 @@ class ScriptCollector {
     const std::string language = with["shell"] ? dialect_of(with["shell"].text()).language : "bash";
     for (const Field& input : with.children) {
       if (!input.key || runs_as_script(*uses, input.name(), repo_.settings()) != Verdict::yes) continue;
-      add({&input, {language, language != "python", language == "bash"}, environments});
+      add(input, {language, language != "python", language == "bash"}, environments);
     }
   }
 
-  void add(EmbeddedScript script) {
-    const Field& field = *script.field;
-    if (!trim(field.text()).empty() && !field.content.error) scripts_.push_back(std::move(script));
+  void add(const Field& field, Dialect dialect, const std::vector<const Field*>& environments,
+           const Field* image = nullptr) {
+    if (trim(field.text()).empty() || field.content.error) return;
+    EmbeddedScript& script = scripts_.emplace_back();
+    script.field = &field;
+    script.dialect = std::move(dialect);
+    script.environments = environments;
+    script.image = image;
   }
 
   const Analysis& repo_;
