@@ -15,8 +15,8 @@ bool is_off(const Policy& policy, const rules::Rule& rule) {
 /// A suppression may be there for a tool that only some runs ask for.
 bool is_thorough(const Analysis& repo, const rules::Rule& rule) {
   const Strings& tools = repo.settings().script_linters;
-const auto is_there = [](const std::string& tool) { return is_installed(rules::linter_named(tool)); };
-return &rule != &rules::script_lint || (!tools.empty() && std::ranges::all_of(tools, is_there));
+  const auto is_there = [](const std::string& tool) { return is_installed(rules::linter_named(tool)); };
+  return &rule != &rules::script_lint || (!tools.empty() && std::ranges::all_of(tools, is_there));
 }
 
 void add_unsuppressed(Findings found, Suppressions& suppressions, Findings& out) {
@@ -50,7 +50,8 @@ Findings review(const Analysis& repo, const Policy& policy, std::span<const rule
   Suppressions suppressions(repo, policy);
   Findings findings;
   add_unsuppressed(rules::run(repo, running), suppressions, findings);
-  Findings unused = wants_unused ? suppressions.unused(names, running.size() + 1 == rules::all().size(), findings) : Findings();
+  Findings unused =
+      wants_unused ? suppressions.unused(names, running.size() + 1 == rules::all().size(), findings) : Findings();
   if (Settings settings = repo.settings();
       !std::exchange(settings.follow_outlines, true) && needs_outlines(policy, unused)) {
     return review(Analysis(repo.tree(), std::move(settings), repo.as_of()), policy, chosen);

@@ -150,8 +150,7 @@ Findings Suppressions::unused(const Strings& rules_run, bool all_chosen, const F
   const auto ran = [&](const std::string& rule) { return has(rules_run, rule); };
   for (const Entry& entry : entries_) {
     const Strings& rules = entry.ignore->rules;
-    const bool had_its_chance =
-        rules.empty() ? all_chosen : std::ranges::all_of(rules, ran);
+    const bool had_its_chance = rules.empty() ? all_chosen : std::ranges::all_of(rules, ran);
     if (!entry.used && had_its_chance && all_seen) findings.push_back(describe_idle_ignore(*entry.ignore));
   }
   for (Finding& finding : findings) finding.rule = rules::unused_suppression.name;

@@ -70,12 +70,11 @@ std::optional<Declarations> declarations_of(const Uses& uses) {
                       // A comment may have been left behind when the commit was changed.
                       .settled = comment.empty() && !(moves && action->maintained),
                       .snapshot = action->snapshot,
-.source = {uses.span, fmt::format("willrun knows its releases up to v{}, as of {}",
+                      .source = {uses.span, fmt::format("willrun knows its releases up to v{}, as of {}",
                                                         action->newest, action->snapshot)}};
 }
 
 bool action_mentions(const Tree& tree, const Action& action, std::string_view name) {
-  
   if (equal_ignoring_case(action.runtime.text, "composite")) {
     const std::string text = to_lower(action.file->text());
     return holds_name(text, "inputs." + to_lower(name)) || contains(text, "inputs[") || contains(text, "(inputs)");

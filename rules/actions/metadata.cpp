@@ -139,8 +139,7 @@ class MetadataChecker {
     for (const std::string_view key : {"name", "description"}) {
       check_text(root_.pair(key), no_contexts);
       if (root_.pair(key)) continue;
-      remark(start, fmt::format("the action has no `{}`", key),
-             "add one; only the Marketplace insists on it");
+      remark(start, fmt::format("the action has no `{}`", key), "add one; only the Marketplace insists on it");
     }
     const Strings known = listed_words("name description author inputs outputs runs branding");
     for (const yaml::Pair& pair : root_.pairs) {

@@ -146,8 +146,8 @@ class MismatchFinder {
     if (help.empty() && !is_read) help = did_you_mean(name, is_slip ? Strings{*slip} : action.inputs);
     if (help.empty() && action.local) help = "declare it in the action, or remove it";
     if (help.empty()) help = action.settled ? "remove it" : "remove it, unless a later release has added it";
-    report(!is_read && (is_slip || is_known), input.key->span, action, name,
-           lack_of(action, "input", name), std::move(help));
+    report(!is_read && (is_slip || is_known), input.key->span, action, name, lack_of(action, "input", name),
+           std::move(help));
   }
 
   void check_reads(const expr::Node& node, const yaml::Node& scalar, bool has_fallback) {
