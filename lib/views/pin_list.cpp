@@ -44,7 +44,8 @@ constexpr auto pin_kind_names = std::to_array<PinKindName>({
 constexpr std::size_t longest_pin_line = 160;
 
 const PinKindName& kind_name_of(const pins::Pin& pin) {
-  return *std::ranges::find(pin_kind_names, pin.kind, &PinKindName::kind);
+  // Every kind has a row, so one that is not found earlier is the last.
+  return *std::ranges::find(pin_kind_names.begin(), pin_kind_names.end() - 1, pin.kind, &PinKindName::kind);
 }
 
 using PinGroup = std::vector<const pins::Pin*>;
