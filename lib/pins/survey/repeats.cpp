@@ -93,7 +93,8 @@ bool names_thing(std::string_view key, const Pin& pin) {
   for (auto first = words.begin(); first != words.end(); ++first) {
     std::string run;
     for (auto last = first; last != words.end(); ++last) {
-      if (name_key(run += *last) == thing) return true;
+      run += *last;
+      if (name_key(run) == thing) return true;
     }
   }
   return false;
