@@ -54,7 +54,7 @@ TEST_CASE("a check is safe only if every pull request gets it", "[checks]") {
            {"pull_request", own_branch, {"t"}},
            {"pull_request", "if: github.event_name == 'push'", {"t: hides-failure"}},
            {"pull_request", rows, {"t (a)", "t (b)"}},
-           {"pull_request", rows + ", " + own_branch, {"t (a): pending", "t (b): pending", "t: pending"}},
+           {"pull_request", join({rows, own_branch}, ", "), {"t (a): pending", "t (b): pending", "t: pending"}},
            {"pull_request",
             rows + ", if: '!github.event.pull_request.draft'",
             {"t (a): unknown", "t (b): unknown", "t: pending"}},
