@@ -18,13 +18,15 @@ Evidence entries_reason(const PathList& list) {
   return {list.span, fmt::format("{} lists {}", list.name, entries.empty() ? "nothing" : all_quoted(entries))};
 }
 
-Evidence entries_reason(const Gate& gate) {
+Evidence entries_reason(const Gate& gate, const Job& job) {
   if (gate.change_filter) return entries_reason(PathList::of(*gate.change_filter));
-  if (!gate.job) return {gate.span, "this step decides from the changed files"};
+  // With no change to go by, a step that only lists the files looks like the gate, while the job's `if:` is.
+  const Job& searcher = gate.job ? *gate.job : job;
   Strings needles;
-  for (const TextSearch& search : output_searches(*gate.job)) add_unique(needles, search.needle.text);
-  return {gate.span, fmt::format("the `if:` of `{}` searches the changed files{}", gate.job->id,
-                                 needles.empty() ? "" : " for " + all_quoted(needles))};
+  for (const TextSearch& search : output_searches(searcher)) add_unique(needles, search.needle.text);
+  if (!gate.job && needles.empty()) return {gate.span, "this step decides from the changed files"};
+  return {searcher.condition.key, fmt::format("the `if:` of `{}` searches the changed files{}", searcher.id,
+                                              needles.empty() ? "" : " for " + all_quoted(needles))};
 }
 
 Evidence trigger_reason(const Start& start) {
@@ -76,7 +78,7 @@ std::vector<Evidence> start_reasons(Simulation& simulation, JobRef job) {
                        fmt::format("`{}` is skipped whenever `{}` is", job.job->id, decision.held_by->id)});
   }
   if (decision.runs != Verdict::maybe) return reasons;
-  for (const Gate& gate : decision.gates) add_unique(reasons, entries_reason(gate));
+  for (const Gate& gate : decision.gates) add_unique(reasons, entries_reason(gate, *job.job));
   return reasons;
 }
 
