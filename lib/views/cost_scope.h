@@ -33,7 +33,7 @@ class JobScopes {
   bool has_pull_request_route(JobRef job) const;
 
  private:
-  JobScope find(const JobReach& job) const;
+  JobScope find(const JobReach& reach) const;
 
   const Analysis& repo_;
   Memo<const Job*, JobScope> scopes_;

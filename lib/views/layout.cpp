@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "base/lists.h"
 #include "views/layout_order.h"
@@ -103,10 +104,9 @@ class ItemStack {
         down[item] = std::max(down[item], down[upper] + distance(item, upper));
       }
     }
-    for (auto item = downwards_.rbegin(); item != downwards_.rend(); ++item) {
-      for (const std::size_t lower : items_[*item].below) {
-        up[*item] = std::min(up[*item], up[lower] - distance(*item, lower));
-      }
+    for (const std::size_t item : std::views::reverse(downwards_)) {
+      for (const std::size_t lower : items_[item].below)
+        up[item] = std::min(up[item], up[lower] - distance(item, lower));
     }
     for (std::size_t item = 0; item < items_.size(); ++item) items_[item].middle = std::midpoint(up[item], down[item]);
   }
