@@ -52,8 +52,8 @@ bool follows_any_branch(const JobGraph& graph, const Workflow& follower, const T
   });
 }
 
-Exposure exposure_under(const JobGraph& graph, const Workflow& starter, const Trigger& trigger,
-                        const OutsiderText& text) {
+InjectionRisk exposure_under(const JobGraph& graph, const Workflow& starter, const Trigger& trigger,
+                             const OutsiderText& text) {
   // Prose breaks a script by accident, with one quote. A branch name does so only in an attack.
   const bool is_branch = text.shape == OutsiderText::Shape::branch;
   if (is_branch && trigger.event == "pull_request") {
@@ -65,12 +65,12 @@ Exposure exposure_under(const JobGraph& graph, const Workflow& starter, const Tr
   return {Severity::warning, {trigger.span, fmt::format("`{}` brings that text", trigger.event)}};
 }
 
-Exposure exposure_by_triggers(const JobGraph& graph, const ScriptHost& host, const OutsiderText& text) {
-  std::optional<Exposure> worst;
+InjectionRisk exposure_by_triggers(const JobGraph& graph, const ScriptHost& host, const OutsiderText& text) {
+  std::optional<InjectionRisk> worst;
   for (const Workflow* starter : host.starters) {
     for (const Trigger& trigger : starter->triggers) {
       if (!is_listed(trigger.event, text.events)) continue;
-      Exposure exposure = exposure_under(graph, *starter, trigger, text);
+      InjectionRisk exposure = exposure_under(graph, *starter, trigger, text);
       if (!worst || exposure.severity > worst->severity) worst = std::move(exposure);
     }
   }
@@ -82,11 +82,11 @@ Exposure exposure_by_triggers(const JobGraph& graph, const ScriptHost& host, con
 
 }  // namespace
 
-Exposure exposure_of(const JobGraph& graph, const ScriptHost& host, const InlineScript& script,
-                     const OutsiderText& text) {
-  Exposure exposure = exposure_by_triggers(graph, host, text);
+InjectionRisk exposure_of(const JobGraph& graph, const ScriptHost& host, const InlineScript& script,
+                          const OutsiderText& text) {
+  InjectionRisk exposure = exposure_by_triggers(graph, host, text);
   const Condition* guard = exposure.severity == Severity::warning ? guard_of(script, text) : nullptr;
-  return guard ? Exposure{Severity::note, {guard->key, "this condition keeps outsiders away"}} : exposure;
+  return guard ? InjectionRisk{Severity::note, {guard->key, "this condition keeps outsiders away"}} : exposure;
 }
 
 }  // namespace willrun

@@ -6,13 +6,13 @@
 namespace willrun {
 
 /// How much it matters that a script is given some text.
-struct Exposure {
+struct InjectionRisk {
   Severity severity = Severity::note;
   /// The trigger that brings the text, or what keeps outsiders away. It has no place when no line says so.
   Evidence reason;
 };
 
-Exposure exposure_of(const JobGraph& graph, const ScriptHost& host, const InlineScript& script,
-                     const OutsiderText& text);
+InjectionRisk exposure_of(const JobGraph& graph, const ScriptHost& host, const InlineScript& script,
+                          const OutsiderText& text);
 
 }  // namespace willrun

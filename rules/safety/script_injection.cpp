@@ -129,7 +129,7 @@ std::string safe_spelling(const InlineScript& script, const expr::Template::Hole
 }
 
 Finding injection_finding(const InlineScript& script, const expr::Template::Hole& hole, const Taint& taint,
-                          const Exposure& exposure) {
+                          const InjectionRisk& exposure) {
   const std::string subject = script.code->text().substr(taint.flow.node->offset, taint.flow.node->length);
   Finding finding{.severity = exposure.severity,
                   .span = script.code->node->scalar.locate(taint.flow.node->offset, taint.flow.node->length),
@@ -145,7 +145,7 @@ Finding injection_finding(const InlineScript& script, const expr::Template::Hole
 
 void find_injections(const JobGraph& graph, const ScriptHost& host, const InlineScript& script, Findings& found) {
   QuotingScan quoting(script);
-  std::map<const OutsiderText*, Exposure> exposures;
+  std::map<const OutsiderText*, InjectionRisk> exposures;
   for (const expr::Template::Hole& hole : script.code->content.holes) {
     std::optional<Finding> worst;
     for (const Taint& taint : taints_of(hole.expression, host, script)) {
