@@ -39,6 +39,8 @@ struct WrittenValue {
   std::string text;
   Span span;
   bool varied = false;
+  /// The matrix's values that it is put together from, when no one of them is all of it.
+  std::vector<Span> parts;
 };
 
 /// Knows one row of a job's matrix, and the `env` that is written out.
@@ -59,11 +61,25 @@ class RowContext : public UnknownContext {
   const expr::Value& row_;
 };
 
-void find_scalars(const Field& field, std::string_view text, std::vector<Span>& spans) {
-  if (field.text() == text) add_unique(spans, field.span());
+/// The places of `text` under `key`, or under any key if that is empty.
+void find_scalars(const Field& field, std::string_view key, std::string_view text, std::vector<Span>& spans) {
+  if (equal_ignoring_case(field.name(), key)) key = {};
+  if (key.empty() && field.text() == text) add_unique(spans, field.span());
   for (const Field& child : field.children) {
-    if (child.name() != "exclude") find_scalars(child, text, spans);
+    if (child.name() != "exclude") find_scalars(child, key, text, spans);
   }
+}
+
+/// Where the matrix has the values that a row gives the field's expressions.
+std::vector<Span> matrix_places(const Job& job, const MatrixRow& row, const Field& field) {
+  std::vector<Span> spans;
+  for (const auto& hole : field.content.holes) {
+    const Strings& path = hole.expression.reference.path;
+    if (path.size() < 2 || path.front() != "matrix") continue;
+    const std::string text = row.values.member(std::span(path).subspan(1)).text();
+    if (!text.empty()) find_scalars(job.strategy, path.back(), text, spans);
+  }
+  return spans;
 }
 
 bool is_switched_off(const Condition& condition) {
@@ -115,6 +131,10 @@ class WorkflowScan {
   void add_value(Pin pin, const WrittenValue& value, const Field& field, bool reached) {
     pin.varied = value.varied;
     if (value.span != field.span()) pin.use = field.span();
+    std::ranges::copy_if(value.parts, std::back_inserter(pin.parts), [&](Span part) {
+      const std::string_view piece = trim(part.text(), "\"'");
+      return piece != pin.version && contains(pin.version, piece);
+    });
     add(std::move(pin), value.span, reached);
   }
 
@@ -180,19 +200,23 @@ class WorkflowScan {
     if (holes.front().length == field.text().size() && path.size() == 2 && path.front() == "inputs")
       return input_values(*owner.workflow, path[1]);
     Strings texts;
+    TextMap<std::vector<Span>> sources;
     for (const MatrixRow& row : matrix_of(*owner.job).rows) {
       RowContext context(owner, row.values);
       const expr::Value value = evaluate(field, context);
       const std::string text = (value.items().size() == 1 ? value.items().front() : value).text();
-      if (row.certain && is_known(text) && !text.empty()) add_unique(texts, text);
+      if (!row.certain || !is_known(text) || text.empty()) continue;
+      add_unique(texts, text);
+      add_all_unique(sources[text], matrix_places(*owner.job, row, field));
     }
+    const bool is_one_value = holes.front().length == field.text().size();
     std::vector<WrittenValue> found;
     for (const std::string& text : texts) {
-      std::vector<Span> spans;
+      std::vector<Span> spans = is_one_value ? sources[text] : std::vector<Span>();
       for (const Field* place : {&owner.job->strategy, &owner.job->env, &owner.workflow->env}) {
-        if (spans.empty()) find_scalars(*place, text, spans);
+        if (spans.empty()) find_scalars(*place, "", text, spans);
       }
-      if (spans.empty()) spans.push_back(field.span());
+      if (spans.empty()) found.push_back({text, field.span(), texts.size() > 1, sources[text]});
       for (const Span span : spans) found.push_back({text, span, texts.size() > 1});
     }
     return found;

@@ -63,6 +63,37 @@ TEST_CASE("pins joins a tool's hook, install and other copies", "[pins]") {
   CHECK(surveyed_rows(tree) == Strings{"kit 2.5.0 ci.yml:8 .pre-commit-config.yaml:3 b.sh:1"});
 }
 
+TEST_CASE("pins finds a version in a script's lists and in a wheel's tag", "[pins]") {
+  MemoryTree tree{{"ci/rows.py",
+                   "def cuda_versions(self) -> list[str]:\n  if self.small:\n    return ['12.6']\n"
+                   "def sizes():\n  return ['12.6']\n"},
+                  {"ci/a.sh", "pip install kit -i https://example.com/whl/cu126\nls mcu126 cu1260\n"}};
+  add_surveyed_job(tree, "bash ci/a.sh", "env: {CUDA_VERSION: '12.6'}");
+  const Strings rows = surveyed_rows(tree, {"cuda"});
+  REQUIRE(rows.size() == 1);
+  CHECK(rows.front().ends_with(" a.sh:1 rows.py:3"));
+}
+
+TEST_CASE("pins places a matrix's value under its own key, also when it is a part", "[pins]") {
+  const MemoryTree tree{{".github/workflows/ci.yml", R"(on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        minor: [12]
+        runtime: [20]
+        minutes: [20, 12]
+    steps:
+      - run: make
+      - uses: o/setup@main
+        with:
+          python-version: 3.${{ matrix.minor }}
+          node-version: ${{ matrix.runtime }}
+)"}};
+  CHECK(surveyed_rows(tree) == Strings{"node 20 ci.yml:8", "python 3.12 ci.yml:7 ci.yml:14"});
+}
+
 TEST_CASE("a download is named after its product", "[pins]") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"https://example.com/kit/repos/kit-keyring_1.1-1_all.deb", "kit-keyring 1.1"},

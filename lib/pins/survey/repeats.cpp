@@ -43,23 +43,39 @@ bool repeats(const Pin& pin, std::string_view lead, std::string_view rest, bool 
   return lead.size() == start.size() || contains(" \"'[,=", lead[lead.size() - start.size() - 1]);
 }
 
-/// The YAML keys around a line, by indentation, which also serves a JSON file and a block of text.
+/// A series without its dot, as tags write it: `126` for 12.6. Empty for any other version.
+std::string undotted(std::string_view version) {
+  static const Regex series(R"(\d+\.\d+)");
+  return series.matches_whole(version) ? replace_all(version, ".", "") : "";
+}
+
+/// Whether the text ends in how a wheel's or an index's tag starts for this thing, as `cu126` and `cp312` do.
+bool ends_in_tag_prefix(std::string_view lead, std::string_view name) {
+  static const Regex word(R"((?:^|[^\w])([a-z]+)$)");
+  const auto match = word.find(lead);
+  return match && is_listed((*match)[1], name == "cuda" ? "cu cuda" : name == "python" ? "cp py python" : "");
+}
+
+/// The keys, functions and lists around a line, by indentation, which serves YAML, JSON and scripts alike.
 class EnclosingKeys {
  public:
   /// Takes each line in order, and returns the nearest key above it that says what its values are.
   std::string_view enter(const SurveyedFile& file, std::string_view line) {
-    static const Regex opening(R"(^["']?([\w.-]+)["']?:\s*[\[{|>]?-?$)");
+    static const Regex opening(
+        R"(^["']?([\w.-]+)["']?:\s*[\[{|>]?-?$|^def (\w+)\(.*:$|^(\w+)(?::[^=]+)?\s*=\s*[\[({]$)");
     const std::string_view content = without_prefix(line, "- ");
     const std::string_view above = std::string_view(file.source->text()).substr(0, file.span_of(content).offset);
     const std::size_t indent = above.size() - (above.find_last_of("\r\n") + 1);
     while (!open_.empty() && open_.back().first >= indent) open_.pop_back();
     const std::string_view key = open_.empty() ? "" : open_.back().second;
-    if (const auto match = opening.find(content))
-      open_.emplace_back(indent, is_neutral((*match)[1]) ? key : (*match)[1]);
+    if (const auto match = opening.find(content)) {
+      const std::string_view name = *std::max_element(match->begin() + 1, match->end());
+      open_.emplace_back(indent, is_neutral(name) ? key : name);
+    }
     return key;
   }
 
-  static bool is_neutral(std::string_view key) { return is_listed(key, "default options value version versions"); }
+  static bool is_neutral(std::string_view key) { return is_listed(key, "default options value version versions else"); }
 
  private:
   std::vector<std::pair<std::size_t, std::string_view>> open_;
@@ -75,7 +91,7 @@ std::string_view governing_name(std::string_view lead, std::string_view enclosin
   if (!lead.empty() && !contains(" \t\"'[(,=v", lead.back()) && !lead.ends_with(":-")) return {};
   const std::string head = choice.replace(earlier_values.replace(lead, "", false), "", false);
   const std::string_view named = trim(lead.substr(0, head.size()));
-  if (named.empty() || named == "-") return enclosing;
+  if (named.empty() || named == "-" || named == "return") return enclosing;
   const auto match = naming.find(named);
   if (!match) return {};
   const std::string_view name = *std::max_element(match->begin() + 1, match->end());
@@ -132,8 +148,10 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
     const std::string_view number = leading_number(bare_version(version));
     taken.emplace(pin.span.file, pin.span.line(), number);
     if (pin.kind == Kind::action || number.empty() || !seen.emplace(pin.kind, name, version).second) continue;
-    std::vector<const Pin*>& alike = by_number[std::string(number)];
-    if (alike.size() < limits::version_occurrences) alike.push_back(&pin);
+    for (const std::string& written : {std::string(number), undotted(version)}) {
+      std::vector<const Pin*>& alike = by_number[written];
+      if (alike.size() < limits::version_occurrences) alike.push_back(&pin);
+    }
   }
   std::vector<Pin> found;
   for (const auto& [file_path, file] : files) {
@@ -143,7 +161,7 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
     EnclosingKeys keys;
     for (const std::string_view line : file.lines) {
       if (is_manifest && declares_minimum(line)) continue;
-      const std::string_view enclosing = is_yaml ? keys.enter(file, line) : "";
+      const std::string_view enclosing = is_manifest ? "" : keys.enter(file, line);
       for (std::size_t at = digits.find(line); at < line.size(); at = digits.find(line, numerals.skip(line, at))) {
         const std::string_view number = leading_number(line.substr(at));
         const auto alike = by_number.find(number);
@@ -154,7 +172,8 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
         for (const Pin* pin : alike->second) {
           // Several runners may share a line, and a number.
           if (pin->kind != Kind::runner && taken.contains({span.file, span.line(), number})) continue;
-          if (repeats(*pin, lead, line.substr(at), is_yaml) || is_value_of(*pin, key, lead, line.substr(at)))
+          const bool is_tag = !is_manifest && number == undotted(pin->version) && ends_in_tag_prefix(lead, pin->name);
+          if (is_tag || repeats(*pin, lead, line.substr(at), is_yaml) || is_value_of(*pin, key, lead, line.substr(at)))
             found.push_back({.kind = pin->kind,
                              .name = pin->name,
                              .version = pin->version,

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/lists.h"
+#include "base/path.h"
 #include "base/regex.h"
 #include "pins/sources.h"
 #include "pins/survey/parts.h"
@@ -100,7 +101,8 @@ class Survey {
     }
     std::vector<Pin> free;
     std::map<std::pair<std::string, std::string>, Pin> as_written;
-    std::map<std::pair<const SourceFile*, std::string>, std::string> packages;
+    // What a file's other values of the same name turned out to be.
+    std::map<std::pair<const SourceFile*, std::string>, std::pair<Kind, std::string>> packages;
     for (const auto& [file_path, file] : files_) {
       for (const NamedValue& value : file.values) {
         std::optional<Pin> own = value_pin(value.thing, value.span);
@@ -113,11 +115,11 @@ class Survey {
              ++place) {
           for (const std::size_t index : place->second) {
             Pin& pin = pins_[index];
-            if (pin.kind == Kind::runner || (pin.kind == Kind::image && pin.name != own->name)) continue;
+            if (pin.kind == Kind::runner || (pin.kind == Kind::image && path::name(pin.name) != own->name)) continue;
             is_taken = true;
             if (place->first != pin.span) continue;
             if (!is_named_by_address(pin)) {
-              if (pin.kind != Kind::runtime) packages.try_emplace({file.source, own->name}, pin.name);
+              if (pin.kind != Kind::runtime) packages.try_emplace({file.source, own->name}, pin.kind, pin.name);
               continue;
             }
             as_written.try_emplace({pin.name, pin.version}, *own);
@@ -137,7 +139,10 @@ class Survey {
     }
     for (Pin& pin : free) {
       const auto package = packages.find({pin.span.file, pin.name});
-      if (package != packages.end() && pin.kind == Kind::tool) pin.name = package->second;
+      if (package != packages.end() && pin.kind == Kind::tool) {
+        pin.name = package->second.second;
+        if (package->second.first == Kind::image) pin.kind = Kind::image;
+      }
       pins_.push_back(std::move(pin));
     }
   }
