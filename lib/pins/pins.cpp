@@ -53,8 +53,11 @@ Span origin(const Pin& pin, Span command, const Tree& tree, const Trace* trace, 
       if (is_whole_value(span)) whole.push_back(span);
     }
   };
-  if (const std::size_t at = command.text().find(pin.version); at != std::string_view::npos)
-    return Span::of(*command.file, command.offset + at, pin.version.size());
+  // Another package of the command may have the same version.
+  for (const std::string& start : {pin.name + "==", pin.name + '@', std::string()}) {
+    if (const std::size_t at = command.text().find(start + pin.version); at != std::string_view::npos)
+      return Span::of(*command.file, command.offset + at + start.size(), pin.version.size());
+  }
   search(*command.file);
   if (named.empty() && whole.empty() && trace) {
     for (const FileUse& use : trace->uses) {

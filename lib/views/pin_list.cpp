@@ -72,9 +72,10 @@ std::vector<PinGroup> things_of(const pins::Inventory& inventory) {
 }
 
 /// A pin of `3.x` is kept as the series `3`.
-std::string version_shown(const pins::Pin& pin) {
-  const std::string version(pins::listed_as(pin).version);
-  return contains(pin.span.text(), version + ".x") ? version + ".x" : version;
+std::string version_shown(const PinGroup& group) {
+  const std::string version(pins::listed_as(*group.front()).version);
+  const auto has_wildcard = [&](const pins::Pin* pin) { return contains(pin->span.text(), version + ".x"); };
+  return std::ranges::any_of(group, has_wildcard) ? version + ".x" : version;
 }
 
 /// Orders numbers by their value, wherever they stand.
@@ -92,7 +93,7 @@ std::string line_shown(Span span) {
 }
 
 PinnedVersion pinned_version(PinGroup group, const std::map<const Footprint*, PinUser>& users, Date as_of) {
-  PinnedVersion version{.version = version_shown(*group.front())};
+  PinnedVersion version{.version = version_shown(group)};
   std::map<std::pair<std::string_view, int>, PinPlace> places;
   for (const pins::Pin* pin : group) {
     if (const auto day = pins::nightly_date(pin->version)) version.age_days = as_of - *day;

@@ -94,6 +94,30 @@ jobs:
   CHECK(surveyed_rows(tree) == Strings{"node 20 ci.yml:8", "python 3.12 ci.yml:7 ci.yml:14"});
 }
 
+TEST_CASE("pins finds a version in a table, a package's name and a test for it", "[pins]") {
+  MemoryTree tree{{"ci/rows.json",
+                   "[\n {\n  \"language\": \"java\",\n  \"versions\": [\"8\", \"11\"]\n },\n"
+                   " {\n  \"language\": \"perl\",\n  \"versions\": [\"11\"]\n }\n]\n"},
+                  {"ci/rows.py", "KIT_ARCHES = {\n  'release': ['2.5'],\n}\n"},
+                  {"ci/a.sh", "JAVA_VERSION=11\napk add openjdk11\nKIT_VERSION=2.5\nkit -V | grep -q '2.5'\n"},
+                  {"ci/b.sh", "[ \"$LOAD\" = '2.5' ]\n"},
+                  {"go.mod", "require example.com/kit v2.5\n"}};
+  add_surveyed_job(tree, "bash ci/a.sh");
+  CHECK(surveyed_rows(tree) == Strings{"java 11 a.sh:1 a.sh:2 rows.json:4", "kit 2.5 a.sh:3 a.sh:4 rows.py:2"});
+}
+
+TEST_CASE("the command python3 is no place of Python 3.x", "[pins]") {
+  MemoryTree tree{{"ci/a.sh", "PYTHON_VERSION=3.x\npython3 -m kit\n"}};
+  add_surveyed_job(tree, "bash ci/a.sh");
+  CHECK(surveyed_rows(tree) == Strings{"python 3.x a.sh:1"});
+}
+
+TEST_CASE("two packages of one command keep their own places for an equal version", "[pins]") {
+  MemoryTree tree{{"ci/a.sh", "pip install \\\n  kit==2.5 \\\n  kitaudio==2.5\n"}};
+  add_surveyed_job(tree, "bash ci/a.sh");
+  CHECK(surveyed_rows(tree) == Strings{"kit 2.5 a.sh:2", "kitaudio 2.5 a.sh:3"});
+}
+
 TEST_CASE("a download is named after its product", "[pins]") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"https://example.com/kit/repos/kit-keyring_1.1-1_all.deb", "kit-keyring 1.1"},

@@ -33,7 +33,7 @@ std::optional<Syntax> syntax_of(std::string_view file) {
 bool sets_up(std::string_view file, Syntax syntax) {
   if (syntax == Syntax::script || is_in_ci_folder(file)) return true;
   if (syntax == Syntax::yaml) return is_listed(path::stem(file), "action") || contains(path::name(file), "compose");
-  static const Regex telling("install|requirements|depend|prepare|(?:^|_)pins?[_.]");
+  static const Regex telling("install|requirements|depend|prepare|matrix|(?:^|_)pins?[_.]");
   return syntax == Syntax::python && telling.found_in(path::name(file));
 }
 

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/regex.h"
 #include "pins/sources.h"
 #include "pins/survey/parts.h"
@@ -45,15 +46,24 @@ bool repeats(const Pin& pin, std::string_view lead, std::string_view rest, bool 
 
 /// A series without its dot, as tags write it: `126` for 12.6. Empty for any other version.
 std::string undotted(std::string_view version) {
-  static const Regex series(R"(\d+\.\d+)");
+  static const Regex series(R"(\d+(?:\.\d+)?)");
   return series.matches_whole(version) ? replace_all(version, ".", "") : "";
 }
 
-/// Whether the text ends in how a wheel's or an index's tag starts for this thing, as `cu126` and `cp312` do.
+/// Whether the text ends in how a wheel's or a package's name starts for this thing: `cu126`, `cp312`, `openjdk-11`.
 bool ends_in_tag_prefix(std::string_view lead, std::string_view name) {
-  static const Regex word(R"((?:^|[^\w])([a-z]+)$)");
-  const auto match = word.find(lead);
-  return match && is_listed((*match)[1], name == "cuda" ? "cu cuda" : name == "python" ? "cp py python" : "");
+  static const Regex word(R"((?:^|[^\w])([a-z]+)-?$)");
+  static const std::map<std::string_view, std::string_view> prefixes{
+      {"cuda", "cu cuda"}, {"python", "cp py python"}, {"java", "java jdk openjdk temurin"}};
+  const auto own = prefixes.find(name);
+  const auto match = own == prefixes.end() ? std::nullopt : word.find(lead);
+  return match && is_listed((*match)[1], own->second);
+}
+
+/// Whether a script tests for the quoted number that comes after `lead`.
+bool is_tested_for(std::string_view lead, std::string_view tail) {
+  static const Regex test(R"((?:\s[=!]?=|\bgrep(?: -\w+)*) +["']v?$)");
+  return !tail.empty() && contains("\"'", tail.front()) && test.found_in(lead);
 }
 
 /// The keys, functions and lists around a line, by indentation, which serves YAML, JSON and scripts alike.
@@ -61,6 +71,7 @@ class EnclosingKeys {
  public:
   /// Takes each line in order, and returns the nearest key above it that says what its values are.
   std::string_view enter(const SurveyedFile& file, std::string_view line) {
+    static const Regex subject(R"(^["']?(?:language|lang|tool|runtime)["']?:\s*["']?([\w.-]+)["']?,?$)");
     static const Regex opening(
         R"(^["']?([\w.-]+)["']?:\s*[\[{|>]?-?$|^def (\w+)\(.*:$|^(\w+)(?::[^=]+)?\s*=\s*[\[({]$)");
     const std::string_view content = without_prefix(line, "- ");
@@ -71,6 +82,9 @@ class EnclosingKeys {
     if (const auto match = opening.find(content)) {
       const std::string_view name = *std::max_element(match->begin() + 1, match->end());
       open_.emplace_back(indent, is_neutral(name) ? key : name);
+    } else if (const auto named = subject.find(content)) {
+      // It says what the keys beside it are about.
+      open_.emplace_back(indent - std::min<std::size_t>(indent, 1), (*named)[1]);
     }
     return key;
   }
@@ -129,6 +143,31 @@ bool is_value_of(const Pin& pin, std::string_view key, std::string_view lead, st
          (start.empty() || contains(" \t\"'[,=", start.back()));
 }
 
+/// A number in a line, with the text before it and from it on.
+struct Occurrence {
+  const SurveyedFile& file;
+  std::string_view number;
+  std::string_view lead;
+  std::string_view rest;
+  std::string_view key;
+  std::string_view enclosing;
+};
+
+bool is_place_of(const Pin& pin, const Occurrence& place, bool is_pinned_in_file) {
+  const auto& [file, number, lead, rest, key, enclosing] = place;
+  // A module that the product imports is versioned apart from the program of that name.
+  if (path::name(file.source->path()) == "go.mod" && pin.kind != Kind::runtime && pin.kind != Kind::go) return false;
+  if (repeats(pin, lead, rest, file.syntax == SurveyedFile::Syntax::yaml) || is_value_of(pin, key, lead, rest))
+    return true;
+  if (file.syntax == SurveyedFile::Syntax::manifest) return false;
+  // `python3` is the name of a command.
+  if (number == "3") return false;
+  if (!contains(number, '.')) return number == undotted(pin.version) && ends_in_tag_prefix(lead, pin.name);
+  // Each entry of a table, such as `PYTHON_VERSIONS = {"release": ["3.12"]}`, is about what the table is.
+  if (contains(lead, '[') && is_value_of(pin, enclosing, lead, rest)) return true;
+  return is_pinned_in_file && number == bare_version(pin.version) && is_tested_for(lead, rest.substr(number.size()));
+}
+
 /// What a manifest asks of those who build the project.
 bool declares_minimum(std::string_view line) {
   static const Regex minimum(R"(^(?:[\w.]*\.)?(?:rust-version|msrv|min(?:imum)?[-_][\w-]+)\s*=|^go \d)");
@@ -142,13 +181,15 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
   TextMap<std::vector<const Pin*>> by_number;
   std::set<std::tuple<Kind, std::string_view, std::string_view>> seen;
   std::set<std::tuple<const SourceFile*, int, std::string_view>> taken;
+  std::set<std::tuple<const SourceFile*, std::string_view, std::string_view>> own;
   for (const Pin& pin : pins) {
     if (!pin.span) continue;
     const auto [name, version] = listed_as(pin);
     const std::string_view number = leading_number(bare_version(version));
     taken.emplace(pin.span.file, pin.span.line(), number);
+    own.emplace(pin.span.file, pin.name, number);
     if (pin.kind == Kind::action || number.empty() || !seen.emplace(pin.kind, name, version).second) continue;
-    for (const std::string& written : {std::string(number), undotted(version)}) {
+    for (const std::string& written : std::set{std::string(number), undotted(version)}) {
       std::vector<const Pin*>& alike = by_number[written];
       if (alike.size() < limits::version_occurrences) alike.push_back(&pin);
     }
@@ -156,7 +197,6 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
   std::vector<Pin> found;
   for (const auto& [file_path, file] : files) {
     const bool is_manifest = file.syntax == SurveyedFile::Syntax::manifest;
-    const bool is_yaml = file.syntax == SurveyedFile::Syntax::yaml;
     if (!file.sets_up && !is_manifest) continue;
     EnclosingKeys keys;
     for (const std::string_view line : file.lines) {
@@ -169,11 +209,11 @@ void add_repeats(const SurveyedFiles& files, std::vector<Pin>& pins) {
         if (alike == by_number.end()) continue;
         const std::string_view lead = line.substr(0, at).substr(at - std::min(at, longest_lead));
         const std::string_view key = is_manifest ? "" : governing_name(lead, enclosing);
+        const Occurrence place{file, number, lead, line.substr(at), key, enclosing};
         for (const Pin* pin : alike->second) {
           // Several runners may share a line, and a number.
           if (pin->kind != Kind::runner && taken.contains({span.file, span.line(), number})) continue;
-          const bool is_tag = !is_manifest && number == undotted(pin->version) && ends_in_tag_prefix(lead, pin->name);
-          if (is_tag || repeats(*pin, lead, line.substr(at), is_yaml) || is_value_of(*pin, key, lead, line.substr(at)))
+          if (is_place_of(*pin, place, own.contains({span.file, pin->name, number})))
             found.push_back({.kind = pin->kind,
                              .name = pin->name,
                              .version = pin->version,
