@@ -22,42 +22,36 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: key
-      name: Name the build
+    - id: release
+      name: Take the released binary
       shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
       run: |
-        if [[ $RUNNER_OS != Linux ]]; then
-          echo "::error::The willrun action needs a Linux runner."
-          exit 1
-        fi
-        cd "$GITHUB_ACTION_PATH"
-        # hashFiles() sees only the workspace, and a ref such as v1 moves.
-        sources=$(find CMakeLists.txt CMakePresets.json cli cmake lib packaging rules -type f -print0 |
-          LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
-        echo "key=willrun-$RUNNER_ARCH-${sources%% *}" >>"$GITHUB_OUTPUT"
-        echo "$RUNNER_TEMP/willrun" >>"$GITHUB_PATH"
+        "$GITHUB_ACTION_PATH/scripts/start-action"
 
     - id: restore
       name: Restore the build
+      if: steps.release.outputs.taken != 'true'
       uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/willrun
-        key: ${{ steps.key.outputs.key }}
+        key: ${{ steps.release.outputs.key }}
 
     # A static binary needs no package installed when it comes from the cache.
     - name: Build
-      if: steps.restore.outputs.cache-hit != 'true'
+      if: steps.release.outputs.taken != 'true' && steps.restore.outputs.cache-hit != 'true'
       shell: bash
       run: |
         "$GITHUB_ACTION_PATH/scripts/build-static" "$RUNNER_TEMP/willrun"
 
     # Saved now, so that a job that fails on a finding still keeps its build.
     - name: Save the build
-      if: steps.restore.outputs.cache-hit != 'true'
+      if: steps.release.outputs.taken != 'true' && steps.restore.outputs.cache-hit != 'true'
       uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/willrun
-        key: ${{ steps.key.outputs.key }}
+        key: ${{ steps.release.outputs.key }}
 
     - name: Comment
       if: github.event_name == 'pull_request' && inputs.comment == 'true'

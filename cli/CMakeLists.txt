@@ -1,6 +1,6 @@
 # Everything but main(), so that tests can run commands in their own process.
-willrun_module(cli "${CMAKE_CURRENT_SOURCE_DIR}" USES report github PRIVATE CLI11::CLI11)
-target_compile_definitions(willrun_cli PUBLIC WILLRUN_VERSION="${PROJECT_VERSION}")
+willrun_module(cli "${CMAKE_CURRENT_SOURCE_DIR}" USES report github PRIVATE cli11_headers)
+target_compile_definitions(willrun_cli PUBLIC WILLRUN_VERSION="${PROJECT_VERSION}" WILLRUN_HOME="${WILLRUN_HOME}")
 
 add_executable(willrun main.cpp)
 target_link_libraries(willrun PRIVATE willrun_cli willrun_warnings)

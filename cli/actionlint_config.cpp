@@ -1,6 +1,6 @@
 #include "cli/actionlint_config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/unknowns.h"
 #include "base/lists.h"

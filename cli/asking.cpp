@@ -1,9 +1,9 @@
 #include "cli/asking.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
+#include "os/program.h"
 #include "rules/pins/lost_pins.h"
 
 namespace willrun::cli {
@@ -26,7 +26,7 @@ online::Answers ask_about(std::span<const pins::Pin* const> pins, const Options&
     if (auto question = rules::question_about(*pin)) questions.push_back(std::move(*question));
   }
   online::Inquiry inquiry{.allowed_hosts = options.allowed_hosts};
-  if (isatty(STDERR_FILENO) != 0) inquiry.progress = show_answers_so_far;
+  if (is_terminal(stderr)) inquiry.progress = show_answers_so_far;
   online::Answers answers = online::ask(questions, inquiry);
   const auto unknown =
       std::ranges::count_if(answers, [](const auto& entry) { return entry.second.state == online::State::unknown; });

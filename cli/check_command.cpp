@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/every_pin.h"
 #include "audit/audit.h"
@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "cli/add_ignores.h"
 #include "cli/asking.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
@@ -27,6 +28,12 @@ void refuse_contradictions(const Options& options) {
   if (options.diff && options.format != "text") throw Error("--diff prints a patch, so it takes no --format");
   if (options.online && (options.fix || options.diff))
     throw Error("--online finds nothing for --fix or --diff to mend");
+  if (options.ignore_reason.empty()) return;
+  if (trim(options.ignore_reason).empty()) throw Error("--add-ignores needs a reason that is not blank");
+  if (options.fix || options.diff) throw Error("run --fix first, and then --add-ignores for what is left");
+  if (options.source.staged || !options.source.revision.empty())
+    throw Error("--add-ignores changes the files on disk, so it cannot be used with --rev or --staged");
+  if (options.online) throw Error("an offline check would call the ignores for --online unused, so give only one");
 }
 
 bool runs(const rules::Rule& rule, const Options& options, const Repository& repository) {
@@ -92,17 +99,33 @@ void tell_fixes(const Fixes& fixes, std::string_view verb, Session& session) {
   session.tell(summary);
 }
 
+/// Shows what a check finds afterwards, which is nothing unless one finding was hiding another.
+Outcome add_ignores(const Options& options, const SourceOptions& source, const AuditRequest& request,
+                    const Repository& repository, Session& session) {
+  if (repository.commit()) throw Error("a bare repository has no configuration to add to");
+  const Audit audit = run_audit(repository, request);
+  if (audit.findings.empty()) {
+    session.tell("there is nothing to ignore");
+    return show_audit(audit, options, repository, session);
+  }
+  const Rewrite config = config_ignoring(repository.tree(), audit.findings, options.ignore_reason);
+  write_files(repository.root(), {config});
+  session.tell(fmt::format("ignored {} in {}", counted(audit.findings.size(), "finding"), config.path));
+  const Repository changed(source, options.paths.empty() ? "" : options.paths.front());
+  return show_audit(run_audit(changed, request), options, changed, session);
+}
+
 }  // namespace
 
 Outcome run_check(const Options& options, Session& session) {
   refuse_contradictions(options);
-  chosen_rules(options.rules);
   SourceOptions source = options.source;
   source.needs_workflows = options.since.empty();
   source.needs_notes = options.all || options.fail_on == Severity::note;
   const Repository& repository = session.open(source, options.paths.empty() ? "" : options.paths.front());
   require_linters(options, repository, session);
   AuditRequest request = request_of(options, repository);
+  if (!options.ignore_reason.empty()) return add_ignores(options, source, request, repository, session);
   online::Answers answers;
   if (options.online && runs(rules::stale_pin, options, repository)) {
     std::vector<const pins::Pin*> asked;

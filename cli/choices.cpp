@@ -1,6 +1,6 @@
 #include "cli/choices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/lists.h"

@@ -25,5 +25,7 @@ Outcome run_graph(const Options& options, Session& session);
 Outcome run_report(const Options& options, Session& session);
 Outcome run_comment(const Options& options, Session& session);
 Outcome run_rules(const Options& options, Session& session);
+Outcome run_init(const Options& options, Session& session);
+Outcome run_completions(const Options& options, Session& session);
 
 }  // namespace willrun::cli

@@ -1,6 +1,6 @@
 #include "cli/config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/lists.h"
@@ -74,7 +74,7 @@ void read_severities(const Node& node, Policy& policy) {
   if (node.is_null()) return;
   if (!node.is_mapping()) refuse_at(node.span, "`rules` must be a mapping, as in `dead-path: note`");
   for (const yaml::Pair& pair : node.pairs) {
-    const std::string& rule = chosen_name(pair.key, "rule", rules::rule_names());
+    const std::string rule = chosen_name(pair.key, "rule", rules::rule_names());
     const Strings levels{"error", "warning", "note", "off"};
     const std::string level = to_lower(text_of(pair.value, rule));
     policy.severities[rule] = severity_named(has(levels, level) ? level : chosen_name(pair.value, "severity", levels));
@@ -149,13 +149,6 @@ Settings read_settings(const Node& root) {
   return settings;
 }
 
-const SourceFile* config_file(const Tree& tree) {
-  const SourceFile* usual = tree.read(".github/willrun.yml");
-  const SourceFile* other = tree.read(".github/willrun.yaml");
-  if (usual && other) throw Error("there is both .github/willrun.yml and .github/willrun.yaml; keep one");
-  return usual ? usual : other;
-}
-
 Config own_config(const Tree& tree) {
   const SourceFile* file = config_file(tree);
   if (!file) return {};
@@ -181,6 +174,13 @@ Config own_config(const Tree& tree) {
 }
 
 }  // namespace
+
+const SourceFile* config_file(const Tree& tree) {
+  const SourceFile* usual = tree.read(usual_config_path);
+  const SourceFile* other = tree.read(".github/willrun.yaml");
+  if (usual && other) throw Error("there is both .github/willrun.yml and .github/willrun.yaml; keep one");
+  return usual ? usual : other;
+}
 
 Config load_config(const Tree& tree) {
   Config config = own_config(tree);

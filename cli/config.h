@@ -15,4 +15,9 @@ struct Config {
 /// The defaults when there is no such file. Throws `Error`, with the position, at the first mistake.
 Config load_config(const Tree& tree);
 
+constexpr std::string_view usual_config_path = ".github/willrun.yml";
+
+/// Null when there is none.
+const SourceFile* config_file(const Tree& tree);
+
 }  // namespace willrun::cli

@@ -1,10 +1,10 @@
 #include "cli/history.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include "analysis/checks/required_checks.h"
 #include "base/wording.h"
+#include "os/program.h"
 #include "os/thread_pool.h"
 #include "views/replay.h"
 
@@ -13,7 +13,7 @@ namespace {
 
 void show_progress(const Background<HistoryExtent>& work, const std::atomic<std::size_t>& done) {
   using namespace std::chrono_literals;
-  if (isatty(STDERR_FILENO) == 0 || work.ends_within(1s)) return;
+  if (!is_terminal(stderr) || work.ends_within(1s)) return;
   std::string line;
   do {
     line = done == 0 ? "Reading commits" : fmt::format("Commits replayed: {}", done.load());

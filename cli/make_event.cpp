@@ -1,6 +1,6 @@
 #include "cli/make_event.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/regex.h"

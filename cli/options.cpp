@@ -1,9 +1,10 @@
 #include "cli/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
+#include <array>
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/lists.h"
@@ -11,12 +12,19 @@
 #include "base/wording.h"
 #include "cli/choices.h"
 #include "cli/commands.h"
+#include "cli/manual/manual.h"
 #include "online/addresses.h"
+#include "rules/registry.h"
 
 namespace willrun::cli {
 namespace {
 
 using Take = std::function<void(const std::string&)>;
+
+/// What the definitions fill in: the options when they parse, and for the completions the words that each one takes.
+struct Defined : Options {
+  std::map<const CLI::Option*, Strings> choices;
+};
 
 /// An empty value is refused, because it is usually an unset shell variable and would pass for the default.
 CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& shown, Take take,
@@ -29,6 +37,18 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string
     return true;
   };
   return app.add_option(name, take_each, help)->type_name(shown)->take_all();
+}
+
+/// As `add_value`, for one of a few words. `noun` is what an error calls it.
+CLI::Option* add_choice(CLI::App& app, Defined& options, const std::string& name, const std::string& noun,
+                        const Strings& choices, const Take& take, const std::string& help) {
+  const auto check = [=](const std::string& value) {
+    require_choice(noun, value, choices);
+    take(value);
+  };
+  CLI::Option* option = add_value(app, name, to_upper(noun), check, help);
+  options.choices[option] = choices;
+  return option;
 }
 
 Take into(std::string& text) {
@@ -72,16 +92,12 @@ void add_as_of(CLI::App& app, SourceOptions& source) {
   add_value(app, "--as-of", "DATE", take, "Measure ages from this day (default: today, or the date of --rev)");
 }
 
-void add_format(CLI::App& app, Options& options, const Strings& formats) {
-  const auto take = [&options, formats](const std::string& value) {
-    require_choice("format", value, formats);
-    options.format = value;
-  };
-  add_value(app, "--format", "FORMAT", take,
-            in_prose(formats, formats.size(), "or") + " (default: " + formats.front() + ")");
+void add_format(CLI::App& app, Defined& options, const Strings& formats) {
+  add_choice(app, options, "--format", "format", formats, into(options.format),
+             in_prose(formats, formats.size(), "or") + " (default: " + formats.front() + ")");
 }
 
-void add_history_option(CLI::App& app, Options& options,
+void add_history_option(CLI::App& app, Defined& options,
                         const std::string& help = "Rank findings by how many of the last N commits missed a job") {
   const auto take = [&](const std::string& value) {
     options.history = static_cast<std::size_t>(parse_integer(value).value_or(0));
@@ -92,7 +108,7 @@ void add_history_option(CLI::App& app, Options& options,
   add_value(app, "--history", "N", take, help);
 }
 
-void add_online_options(CLI::App& app, Options& options) {
+void add_online_options(CLI::App& app, Defined& options) {
   const auto take_host = [&](const std::string& value) {
     const auto host = online::host_named(value);
     if (!host) throw Error(fmt::format("`{}` is not a host; give a name or an IP address, without a port", value));
@@ -128,7 +144,7 @@ void add_event_options(CLI::App& app, EventOptions& event) {
   }
 }
 
-CLI::App& add_command(CLI::App& app, Options& options, Command command, const std::string& name,
+CLI::App& add_command(CLI::App& app, Defined& options, Command command, const std::string& name,
                       const std::string& help) {
   CLI::App& added = *app.add_subcommand(name, help)->group("Commands");
   added.callback([&options, command] { options.command = command; });
@@ -136,35 +152,34 @@ CLI::App& add_command(CLI::App& app, Options& options, Command command, const st
   return added;
 }
 
-void add_check(CLI::App& app, Options& options) {
+void add_check(CLI::App& app, Defined& options) {
   CLI::App& check = add_command(app, options, run_check, "check",
                                 "Report faults in the workflows, such as filters that miss a job's files");
-  const auto take_level = [&](const std::string& value) {
-    require_choice("level", value, {"error", "warning", "note", "never"});
-    options.fail_on = severity_named(value);
-  };
+  const auto take_level = [&](const std::string& value) { options.fail_on = severity_named(value); };
   check.add_option("PATH", options.paths, "A repository, or a folder or file in it to narrow what is shown")
       ->type_name("");
   add_format(check, options, {"text", "json", "github", "sarif", "lintrunner"});
   check.add_flag("--all", options.all, "Also show notes, and the places that could not be followed");
-  add_value(check, "--rule", "NAME", into(options.rules), "Run only this rule; repeatable");
-  add_value(check, "--fail-on", "LEVEL", take_level,
-            "Exit with 1 at this level or above: error, warning (default), note or never");
-  const auto take_linter = [&](const std::string& value) {
-    require_choice("tool", value, {"shellcheck", "pyflakes"});
-    add_unique(options.source.script_linters, value);
-  };
-  add_value(check, "--with", "TOOL", take_linter, "Also run shellcheck or pyflakes over the scripts; repeatable");
+  add_choice(check, options, "--rule", "rule", rules::rule_names(), into(options.rules),
+             "Run only this rule; repeatable")
+      ->type_name("NAME");
+  add_choice(check, options, "--fail-on", "level", {"error", "warning", "note", "never"}, take_level,
+             "Exit with 1 at this level or above: error, warning (default), note or never");
+  add_choice(check, options, "--with", "tool", {"shellcheck", "pyflakes"}, into(options.source.script_linters),
+             "Also run shellcheck or pyflakes over the scripts; repeatable");
   add_online_options(check, options);
   add_history_option(check, options);
-  add_value(check, "--since", "REV", into(options.since), "Show only the findings that this commit does not have");
+  add_value(check, "--since", "REV", into(options.since),
+            "Show only the findings that this commit does not have; A...B is their merge base");
   check.add_flag("--fix", options.fix, "Apply the fixes that are certain");
   check.add_flag("--diff", options.diff, "Print those fixes as a patch, and change nothing");
+  add_value(check, "--add-ignores", "REASON", into(options.ignore_reason),
+            "Add today's findings to the configuration's ignores");
   add_as_of(check, options.source);
   add_source_options(check, options.source);
 }
 
-void add_plan(CLI::App& app, Options& options) {
+void add_plan(CLI::App& app, Defined& options) {
   CLI::App& plan = add_command(app, options, run_plan, "plan", "Show which jobs a change starts, and which it misses");
   add_format(plan, options, {"text", "json"});
   plan.add_flag("--all", options.all, "List every job with its check names");
@@ -174,7 +189,7 @@ void add_plan(CLI::App& app, Options& options) {
   add_source_options(plan, options.source);
 }
 
-void add_who(CLI::App& app, Options& options) {
+void add_who(CLI::App& app, Defined& options) {
   CLI::App& who =
       add_command(app, options, run_who, "who", "Show the jobs that use a file, and whether it starts them");
   who.add_option("FILE", options.paths, "A folder, or a file, which need not exist yet")->type_name("")->required();
@@ -183,7 +198,7 @@ void add_who(CLI::App& app, Options& options) {
   add_source_options(who, options.source);
 }
 
-void add_pins(CLI::App& app, Options& options) {
+void add_pins(CLI::App& app, Defined& options) {
   CLI::App& pins = add_command(app, options, run_pins, "pins", "List each pinned version and where it is written");
   pins.add_option("NAME", options.names, "Only this package, tool, image or action")->type_name("");
   add_format(pins, options, {"text", "json"});
@@ -193,7 +208,7 @@ void add_pins(CLI::App& app, Options& options) {
   add_source_options(pins, options.source);
 }
 
-void add_checks(CLI::App& app, Options& options) {
+void add_checks(CLI::App& app, Defined& options) {
   CLI::App& checks =
       add_command(app, options, run_checks, "checks", "List a pull request's checks, and which are safe to require");
   add_format(checks, options, {"text", "json"});
@@ -201,7 +216,7 @@ void add_checks(CLI::App& app, Options& options) {
   add_source_options(checks, options.source);
 }
 
-void add_cost(CLI::App& app, Options& options) {
+void add_cost(CLI::App& app, Defined& options) {
   CLI::App& cost = add_command(app, options, run_cost, "cost", "Rank jobs by their runs over recent commits");
   add_format(cost, options, {"text", "json"});
   cost.add_flag("--all", options.all, "List every job that starts");
@@ -209,7 +224,7 @@ void add_cost(CLI::App& app, Options& options) {
   add_source_options(cost, options.source);
 }
 
-void add_graph(CLI::App& app, Options& options) {
+void add_graph(CLI::App& app, Defined& options) {
   CLI::App& graph = add_command(app, options, run_graph, "graph", "Draw the jobs with their needs and calls");
   graph.add_option("WORKFLOW", options.workflow, "Only this file and those linked to it")->type_name("");
   add_format(graph, options, {"dot", "mermaid", "json"});
@@ -219,7 +234,7 @@ void add_graph(CLI::App& app, Options& options) {
   add_source_options(graph, options.source);
 }
 
-void add_report(CLI::App& app, Options& options) {
+void add_report(CLI::App& app, Defined& options) {
   CLI::App& report = add_command(app, options, run_report, "report", "Write the whole audit as one HTML page");
   add_value(report, "-o,--output", "FILE", into(options.output), "The file to write, or - for standard output")
       ->required();
@@ -228,7 +243,7 @@ void add_report(CLI::App& app, Options& options) {
   add_source_options(report, options.source);
 }
 
-void add_comment(CLI::App& app, Options& options) {
+void add_comment(CLI::App& app, Defined& options) {
   CLI::App& comment = add_command(app, options, run_comment, "comment", "Write the comment for a pull request");
   comment.add_flag("--post", options.post, "In GitHub Actions, keep one comment on the pull request up to date");
   add_value(comment, "--author", "LOGIN", into(options.author), "Whose comment to keep (default: the token's owner)");
@@ -238,10 +253,29 @@ void add_comment(CLI::App& app, Options& options) {
   add_source_options(comment, options.source);
 }
 
-void add_rules(CLI::App& app, Options& options) {
+void add_rules(CLI::App& app, Defined& options) {
   CLI::App& rules = add_command(app, options, run_rules, "rules", "List the rules, or explain one");
-  rules.add_option("NAME", options.rules, "The rule to explain")->type_name("");
+  options.choices[rules.add_option("NAME", options.rules, "The rule to explain")->type_name("")] = rules::rule_names();
   add_format(rules, options, {"text", "markdown"});
+}
+
+void add_init(CLI::App& app, Defined& options) {
+  CLI::App& init = add_command(app, options, run_init, "init", "Set up the commit hook and the pull request bot");
+  const auto take_action = [&](const std::string& value) {
+    if (!Regex(R"([\w.-]+/[\w./-]+@[\w./-]+)").matches_whole(value))
+      throw Error(fmt::format("`{}` is not OWNER/NAME@REF", value));
+    options.action = value;
+  };
+  init.add_flag("--hook", options.hook, "Add the hook to .pre-commit-config.yaml (default: the hook and the bot)");
+  init.add_flag("--bot", options.bot, "Write .github/workflows/willrun.yml");
+  add_value(init, "--action", "OWNER/NAME@REF", take_action, "The action that the bot's workflow uses");
+}
+
+void add_completions(CLI::App& app, Defined& options) {
+  CLI::App& command = add_command(app, options, run_completions, "completions", "Print a shell's completions");
+  add_choice(command, options, "SHELL", "shell", {"bash", "zsh", "fish"}, into(options.shell), "bash, zsh or fish")
+      ->type_name("")
+      ->required();
 }
 
 Strings command_names(const CLI::App& app) {
@@ -267,38 +301,68 @@ void refuse_extras(const CLI::App& app) {
   throw Error(fmt::format("unknown option `{}`; {}", extra, advice));
 }
 
-constexpr std::string_view help_footer = R"(Examples:
-  willrun check                          Audit this repository
-  willrun plan                           What will this branch start as a pull request?
-  willrun plan --changed src/a.c --fork  The same for one file, from a fork
-  willrun who ci/setup.sh                Which jobs use this script?
+constexpr auto examples = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"willrun check", "Audit this repository"},
+    {"willrun plan", "What will this branch start as a pull request?"},
+    {"willrun plan --changed src/a.c --fork", "The same for one file, from a fork"},
+    {"willrun who ci/setup.sh", "Which jobs use this script?"},
+});
 
-`willrun COMMAND --help` lists a command's options.
-Exit status: 0 nothing at the failing level, 1 findings, 2 could not run.)";
+std::string help_footer() {
+  std::string text = "Examples:\n";
+  for (const auto& [line, purpose] : examples) text += fmt::format("  {:39}{}\n", line, purpose);
+  return text +
+         "\n`willrun COMMAND --help` lists a command's options.\n"
+         "Exit status: 0 nothing at the failing level, 1 findings, 2 could not run.";
+}
+
+void define(CLI::App& app, Defined& options) {
+  app.name("willrun");
+  app.description("Will this change run the jobs that test it? A linter and trigger analyzer for GitHub Actions.");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+#if CLI11_VERSION_MAJOR > 2 || CLI11_VERSION_MINOR > 5
+  // It would run the examples' columns together.
+  app.get_formatter()->enable_footer_formatting(false);
+#endif
+  app.set_version_flag("--version", std::string("willrun " WILLRUN_VERSION));
+  add_directory(app, options.source);
+  for (const auto add : {add_check, add_plan, add_who, add_pins, add_checks, add_cost, add_graph, add_report,
+                         add_comment, add_rules, add_init, add_completions}) {
+    add(app, options);
+  }
+  // Set last, or the commands would inherit it.
+  app.footer(help_footer());
+}
+
+CommandHelp help_of(const CLI::App& app, Defined& options) {
+  CommandHelp command{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    ArgumentHelp argument{.help = option->get_description(), .choices = options.choices[option]};
+    for (const std::string& name : option->get_snames()) argument.flags.push_back('-' + name);
+    for (const std::string& name : option->get_lnames()) argument.flags.push_back("--" + name);
+    if (option->get_expected_max() > 0)
+      argument.value = argument.flags.empty() ? option->get_name() : option->get_type_name();
+    (argument.flags.empty() ? command.operand : command.options.emplace_back()) = argument;
+  }
+  return command;
+}
 
 }  // namespace
 
-Options parse_options(const Strings& arguments) {
-  Options options;
-  CLI::App app("Will this change run the jobs that test it? A linter and trigger analyzer for GitHub Actions.",
-               "willrun");
-  app.allow_extras()->require_subcommand(0, 1);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.set_version_flag("--version", std::string("willrun " WILLRUN_VERSION));
-  add_directory(app, options.source);
-  add_check(app, options);
-  add_plan(app, options);
-  add_who(app, options);
-  add_pins(app, options);
-  add_checks(app, options);
-  add_cost(app, options);
-  add_graph(app, options);
-  add_report(app, options);
-  add_comment(app, options);
-  add_rules(app, options);
-  // Set last, or the commands would inherit it.
-  app.footer(std::string(help_footer));
+ProgramHelp describe_program() {
+  CLI::App app;
+  Defined options;
+  define(app, options);
+  ProgramHelp program{help_of(app, options), {}, {examples.begin(), examples.end()}};
+  for (const CLI::App* command : app.get_subcommands({})) program.commands.push_back(help_of(*command, options));
+  return program;
+}
 
+Options parse_options(const Strings& arguments) {
+  CLI::App app;
+  Defined options;
+  define(app, options);
   try {
     app.parse(Strings(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
@@ -319,7 +383,7 @@ Options parse_options(const Strings& arguments) {
     const Strings names = command_names(app);
     throw Error(fmt::format("name a command: {}; see `willrun --help`", quoted_list(names, names.size(), "or")));
   }
-  return options;
+  return static_cast<const Options&>(options);
 }
 
 }  // namespace willrun::cli

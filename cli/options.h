@@ -74,6 +74,8 @@ struct Options {
   std::string since;
   bool fix = false;
   bool diff = false;
+  /// Why the findings are to be ignored; empty without `--add-ignores`.
+  std::string ignore_reason;
   bool online = false;
   /// Those that `online` may ask although they are private.
   Strings allowed_hosts;
@@ -88,6 +90,13 @@ struct Options {
   bool with_plan = false;
   /// The file that `report` writes.
   std::string output;
+  /// What `init` sets up; both when neither is asked for.
+  bool hook = false;
+  bool bot = false;
+  /// What the bot's workflow `uses`; empty for this release.
+  std::string action;
+  /// The one that `completions` writes for.
+  std::string shell;
 };
 
 /// `arguments` leaves out the program's name. Throws `Error`.

@@ -1,6 +1,6 @@
 #include "cli/repository.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 
@@ -84,6 +84,7 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
 
 std::unique_ptr<const Tree> Repository::tree_at(const std::string& revision) const {
   const Git& history = git_for("--since");
+  if (contains(revision, "...")) return history.commit_tree(history.range_start(revision));
   const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
   return found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
 }

@@ -1,6 +1,6 @@
 #include "cli/review.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "audit/audit.h"
 #include "base/error.h"

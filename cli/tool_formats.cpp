@@ -1,6 +1,6 @@
 #include "cli/tool_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/data/annotations.h"
 #include "report/data/interchange.h"

@@ -14,21 +14,15 @@ function(willrun_policy_hash text result)
   set(${result} "'sha256-${base64}='" PARENT_SCOPE)
 endfunction()
 
-# willrun_embed_page(TARGET FOLDER SCRIPT...)
-# Puts FOLDER's page.html, page.css and scripts together as `page_template`, in the header page_template.h.
-# The scripts become one module, so each must come after those that it imports.
+# willrun_embed_page(TARGET FOLDER)
+# Puts FOLDER's page.html, page.css and the bundle of main.js together as `page_template`, in page_template.h.
 function(willrun_embed_page target folder)
+  file(GLOB parts CONFIGURE_DEPENDS "${folder}/*.html" "${folder}/*.css" "${folder}/*.js")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
   file(READ "${folder}/page.html" html)
   file(READ "${folder}/page.css" style)
-  set(script "")
-  foreach(name IN LISTS ARGN)
-    file(READ "${folder}/${name}" text)
-    string(REGEX REPLACE "\nimport [^\n]*" "" text "\n${text}")
-    string(APPEND script "${text}")
-  endforeach()
-  foreach(name page.html page.css ${ARGN})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${name}")
-  endforeach()
+  execute_process(COMMAND "${ESBUILD}" main.js --bundle --format=esm --log-level=warning
+                  WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE script COMMAND_ERROR_IS_FATAL ANY)
   willrun_policy_hash("${style}" style_hash)
   willrun_policy_hash("${script}" script_hash)
   string(CONFIGURE "${html}" html @ONLY)

@@ -1,50 +1,55 @@
 include(GNUInstallDirs)
 
 install(TARGETS willrun COMPONENT program)
-install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC COMPONENT manuals RENAME copyright)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC COMPONENT manuals)
 
-# willrun_manual(FORMAT DESTINATION): installs what describe.sh writes in FORMAT.
-function(willrun_manual format destination)
-  cmake_path(GET destination FILENAME name)
-  cmake_path(GET destination PARENT_PATH folder)
-  add_custom_command(
-    OUTPUT ${format}.txt
-    COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/describe.sh" "$<TARGET_FILE:willrun>" ${format} ${format}.txt
-    DEPENDS willrun describe.sh help.awk ${format}.awk
-    VERBATIM)
-  add_custom_target(willrun_${format} ALL DEPENDS ${format}.txt)
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${format}.txt" DESTINATION "${folder}" COMPONENT manuals RENAME ${name})
+# willrun_install_manuals(PREFIX COMPONENT [EXCLUDE_FROM_ALL])
+function(willrun_install_manuals prefix component)
+  set(share "${prefix}${CMAKE_INSTALL_DATADIR}")
+  set(rule COMPONENT ${component} ${ARGN})
+  install(FILES ../LICENSE DESTINATION "${prefix}${CMAKE_INSTALL_DOCDIR}" RENAME copyright ${rule})
+  install(DIRECTORY ../docs DESTINATION "${prefix}${CMAKE_INSTALL_DOCDIR}" ${rule})
+  install(FILES generated/willrun.1 DESTINATION "${prefix}${CMAKE_INSTALL_MANDIR}/man1" ${rule})
+  install(FILES generated/willrun.bash DESTINATION "${share}/bash-completion/completions" RENAME willrun ${rule})
+  install(FILES generated/willrun.zsh DESTINATION "${share}/zsh/site-functions" RENAME _willrun ${rule})
+  install(FILES generated/willrun.fish DESTINATION "${share}/fish/vendor_completions.d" ${rule})
 endfunction()
 
-willrun_manual(man "${CMAKE_INSTALL_MANDIR}/man1/willrun.1")
-willrun_manual(bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions/willrun")
-willrun_manual(zsh "${CMAKE_INSTALL_DATADIR}/zsh/site-functions/_willrun")
-willrun_manual(fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/willrun.fish")
+willrun_install_manuals("" manuals)
 # Debian's zsh looks for a package's completions elsewhere.
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/zsh.txt" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions"
+install(FILES generated/willrun.zsh DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions"
         COMPONENT debian EXCLUDE_FROM_ALL RENAME _willrun)
 
-# Debian ships fmt only as a shared library, so the static program compiles each module again with fmt's headers alone.
+# The modules are named as files, since their targets would bring the shared libraries.
 add_executable(willrun_static EXCLUDE_FROM_ALL ../cli/main.cpp)
 target_include_directories(willrun_static PRIVATE "$<TARGET_PROPERTY:willrun_cli,INCLUDE_DIRECTORIES>")
 get_property(modules GLOBAL PROPERTY WILLRUN_MODULES)
-foreach(module IN LISTS modules)
-  get_target_property(sources ${module} SOURCES)
-  add_library(${module}_static OBJECT EXCLUDE_FROM_ALL ${sources})
-  target_include_directories(${module}_static PRIVATE "$<TARGET_PROPERTY:${module},INCLUDE_DIRECTORIES>")
-  target_compile_definitions(${module}_static
-                             PRIVATE "$<FILTER:$<TARGET_PROPERTY:${module},COMPILE_DEFINITIONS>,EXCLUDE,^FMT_>")
-  target_link_libraries(${module}_static PUBLIC fmt::fmt-header-only)
-  # clang-tidy would check each file twice.
-  set_target_properties(${module}_static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_link_libraries(willrun_static PRIVATE ${module}_static)
-endforeach()
-target_link_libraries(willrun_static PRIVATE -lyaml-cpp -lpugixml ${re2_STATIC_LDFLAGS} Threads::Threads)
-target_link_options(willrun_static PRIVATE -static -s)
-set_target_properties(willrun_static PROPERTIES OUTPUT_NAME willrun RUNTIME_OUTPUT_DIRECTORY
-                                                                    "${PROJECT_BINARY_DIR}/static")
-install(PROGRAMS "$<TARGET_FILE:willrun_static>" TYPE BIN COMPONENT static_program EXCLUDE_FROM_ALL)
+add_dependencies(willrun_static ${modules})
+list(REVERSE modules)
+list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>")
+target_link_libraries(willrun_static PRIVATE ${modules} ${yaml-cpp_STATIC_LDFLAGS} ${pugixml_STATIC_LDFLAGS}
+                                             ${re2_STATIC_LDFLAGS} fmt_headers Threads::Threads)
+# On macOS the system's own libraries are always shared.
+target_link_options(willrun_static PRIVATE -s "$<$<NOT:$<PLATFORM_ID:Darwin>>:-static>")
+set_target_properties(willrun_static PROPERTIES EXPORT_COMPILE_COMMANDS OFF OUTPUT_NAME willrun
+                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/static")
+
+# willrun_install_static(PREFIX PROGRAM_FOLDER COMPONENT): with the licences of the libraries in it, as Debian has them.
+function(willrun_install_static prefix folder component)
+  install(PROGRAMS "$<TARGET_FILE:willrun_static>" DESTINATION "${folder}" COMPONENT ${component} EXCLUDE_FROM_ALL)
+  foreach(package libboost-graph-dev libc6-dev libcli11-dev libfmt-dev libpugixml-dev libre2-dev libtomlplusplus-dev
+                  libyaml-cpp-dev nlohmann-json3-dev)
+    if(EXISTS /usr/share/doc/${package}/copyright)
+      install(FILES /usr/share/doc/${package}/copyright DESTINATION "${prefix}${CMAKE_INSTALL_DOCDIR}/licences"
+              RENAME ${package} COMPONENT ${component} EXCLUDE_FROM_ALL)
+    endif()
+  endforeach()
+endfunction()
+
+willrun_install_static("" "${CMAKE_INSTALL_BINDIR}" static_program)
+if(SKBUILD)
+  willrun_install_static("${SKBUILD_DATA_DIR}/" "${SKBUILD_SCRIPTS_DIR}" wheel)
+  willrun_install_manuals("${SKBUILD_DATA_DIR}/" wheel EXCLUDE_FROM_ALL)
+endif()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,6 +1,6 @@
 #include "rules/dormancy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/example_events.h"
 #include "analysis/reach.h"

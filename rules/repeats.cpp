@@ -1,6 +1,6 @@
 #include "rules/repeats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -9,18 +9,22 @@ get_property(modules GLOBAL PROPERTY WILLRUN_MODULES)
 
 add_executable(willrun_tests ${test_sources} ${support_sources} ${fuzz_targets})
 target_include_directories(willrun_tests PRIVATE . ..)
-target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 nlohmann_json::nlohmann_json willrun_warnings)
+target_link_libraries(willrun_tests PRIVATE ${modules} Catch2::Catch2 json_headers willrun_warnings)
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 list(JOIN modules " " module_order)
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_MODULES="${module_order}")
 # A few tests need a real process.
 add_dependencies(willrun_tests willrun)
 target_compile_definitions(willrun_tests PRIVATE WILLRUN_BINARY="$<TARGET_FILE:willrun>")
+# As one unit, they would keep a core busy long after the others have finished.
+set_target_properties(willrun_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 36)
 # Optimizing the tests themselves costs minutes of build time and saves none.
 target_compile_options(willrun_tests PRIVATE -O0)
 # It compiles Catch2's implementation, which must not share a unit with a plain include of the header.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-catch_discover_tests(willrun_tests)
+if(NOT CMAKE_CROSSCOMPILING)
+  catch_discover_tests(willrun_tests)
+endif()
 
 add_test(NAME conformance COMMAND willrun_tests "[.conformance]")
 set_tests_properties(conformance PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")

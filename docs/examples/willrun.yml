@@ -3,7 +3,7 @@ name: willrun
 on:
   pull_request:
     types: [opened, synchronize, reopened, labeled, unlabeled, ready_for_review]
-  # Every pull request can use the build that a run on the default branch caches.
+  # When the action has to build willrun, every pull request can use what a run on the default branch caches.
   push:
     branches: [main]
 

@@ -1,6 +1,6 @@
 #include "analysis/path_lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace willrun {
 

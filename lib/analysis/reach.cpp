@@ -1,6 +1,6 @@
 #include "analysis/reach.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "analysis/unknowns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/analysis.h"
 #include "analysis/path_lists.h"

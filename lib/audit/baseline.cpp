@@ -1,6 +1,6 @@
 #include "audit/baseline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "rules/registry.h"

@@ -1,6 +1,6 @@
 #include "audit/fixer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

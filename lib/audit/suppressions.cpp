@@ -1,6 +1,6 @@
 #include "audit/suppressions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/reach.h"
 #include "base/lists.h"

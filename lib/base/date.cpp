@@ -1,6 +1,6 @@
 #include "base/date.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

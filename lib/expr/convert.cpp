@@ -1,18 +1,19 @@
 #include "expr/convert.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
 #include <climits>
-#include <clocale>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cwchar>
 #include <cwctype>
 #include <limits>
 
 #include "base/text.h"
+#include "os/utf8_locale.h"
 
 namespace willrun::expr {
 namespace {
@@ -28,16 +29,16 @@ double parse_in_base(std::string_view digits, int base) {
 double parse_unsigned_decimal(std::string_view text) {
   if (text == "Infinity") return HUGE_VAL;
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return not_a_number;
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (end != text.data() + text.size()) return not_a_number;
-  if (error == std::errc::result_out_of_range) return contains(text, '-') ? 0 : HUGE_VAL;
-  return number;
+  // strtod would also take hexadecimal digits. Apple's library has no `from_chars` for this type.
+  if (CharacterSet("0123456789.eE+-").skip(text) < text.size()) return not_a_number;
+  const std::string digits(text);
+  char* end = nullptr;
+  const double number = std::strtod(digits.c_str(), &end);
+  return *end == '\0' ? number : not_a_number;
 }
 
 std::string fold_beyond_ascii(std::string_view text) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t previous = uselocale(utf8);
+  const Utf8Locale utf8;
   std::string folded;
   while (!text.empty()) {
     std::mbstate_t state{};
@@ -54,7 +55,6 @@ std::string fold_beyond_ascii(std::string_view text) {
     }
     text.remove_prefix(length);
   }
-  uselocale(previous);
   return folded;
 }
 

@@ -1,6 +1,6 @@
 #include "expr/lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "expr/syntax.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "expr/functions.h"

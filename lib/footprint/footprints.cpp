@@ -1,6 +1,6 @@
 #include "footprint/footprints.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

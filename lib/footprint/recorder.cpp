@@ -1,6 +1,6 @@
 #include "footprint/recorder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "base/lists.h"

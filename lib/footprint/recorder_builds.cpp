@@ -1,5 +1,5 @@
 // How a recorder turns what a command builds into uses.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "base/path.h"

@@ -1,6 +1,6 @@
 #include "github/api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

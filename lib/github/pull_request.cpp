@@ -1,6 +1,6 @@
 #include "github/pull_request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

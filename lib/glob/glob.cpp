@@ -1,6 +1,6 @@
 #include "glob/glob.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "graph/argument_types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "base/wording.h"

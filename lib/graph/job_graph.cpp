@@ -1,6 +1,6 @@
 #include "graph/job_graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "online/addresses.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/partial_text.h"

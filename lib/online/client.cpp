@@ -1,6 +1,6 @@
 #include "online/client.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 #include "online/online.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "online/releases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 

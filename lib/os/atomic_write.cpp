@@ -1,7 +1,7 @@
 #include "os/atomic_write.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -43,15 +43,14 @@ void Replacement::prepare(std::string_view text) {
   require_written(exists ? access(target_.c_str(), W_OK) == 0 : errno == ENOENT, target_);
   // mkstemp would not let the umask decide the mode of a new file.
   std::filesystem::path name = target_.parent_path() / fmt::format(".willrun-{:08x}", std::random_device()());
-  const Descriptor file(
-      open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE));
+  const Descriptor file(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666));
   require_written(static_cast<bool>(file), target_);
   draft_ = std::move(name);
   require_written(write_whole(file, text), target_);
   if (exists) {
     // Only root may give a file away, as it must when a container mends a user's checkout.
     require_written(geteuid() != 0 || fchown(file.number(), status.st_uid, status.st_gid) == 0, target_);
-    require_written(fchmod(file.number(), status.st_mode & ALLPERMS) == 0, target_);
+    require_written(fchmod(file.number(), status.st_mode & 07777) == 0, target_);
   }
   require_written(fsync(file.number()) == 0, target_);
 }

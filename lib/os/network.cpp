@@ -16,9 +16,16 @@ std::optional<IpAddress> parse_ip_address(const std::string& text) {
 
 /// getaddrinfo takes no time limit, and in the static program it would need the shared libraries of our own glibc.
 Strings resolve_host(const std::string& name, std::chrono::milliseconds time_limit) {
-  const ProcessResult result = run_process({"getent", "ahosts", name}, {}, {}, time_limit);
   Strings addresses;
+#ifdef __APPLE__
+  const ProcessResult result = run_process({"dscacheutil", "-q", "host", "-a", "name", name}, {}, {}, time_limit);
+  for (const std::string_view line : split_lines(result.output)) {
+    if (is_listed(before(line, ':'), "ip_address ipv6_address")) add_unique(addresses, trim(after(line, ':')));
+  }
+#else
+  const ProcessResult result = run_process({"getent", "ahosts", name}, {}, {}, time_limit);
   for (const std::string_view line : split_lines(result.output)) add_unique(addresses, before(line, ' '));
+#endif
   return addresses;
 }
 

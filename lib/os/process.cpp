@@ -1,7 +1,7 @@
 #include "os/process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -16,6 +16,10 @@
 
 #include "base/error.h"
 #include "os/interrupts.h"
+
+#ifdef __APPLE__
+extern "C" char** environ;
+#endif
 
 namespace willrun {
 namespace {
@@ -38,6 +42,12 @@ std::optional<std::string> find_program(const std::string& program) {
   return std::nullopt;
 }
 
+#ifdef __APPLE__
+constexpr short spawn_flags = POSIX_SPAWN_CLOEXEC_DEFAULT;
+#else
+constexpr short spawn_flags = 0;
+#endif
+
 struct Pipe {
   Descriptor reader;
   Descriptor writer;
@@ -45,7 +55,12 @@ struct Pipe {
 
 Pipe open_pipe(const std::string& program) {
   std::array<int, 2> ends{};
+#ifdef __APPLE__
+  // There is no pipe2, so `spawn_flags` keeps the ends from the children of other threads.
+  if (pipe(ends.data()) != 0) fail_to_start(program, errno);
+#else
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(program, errno);
+#endif
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -95,8 +110,12 @@ Process::Process(const Strings& arguments, const Strings& environment, std::chro
   posix_spawn_file_actions_adddup2(&actions, output.writer.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors.writer.number(), STDERR_FILENO);
   if (!directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
-  const int code = posix_spawn(&id_, file->c_str(), &actions, nullptr, argument_pointers(arguments).data(),
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, spawn_flags);
+  const int code = posix_spawn(&id_, file->c_str(), &actions, &attributes, argument_pointers(arguments).data(),
                                environment_pointers(environment).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) fail_to_start(program_, code);
   fcntl(input.writer.number(), F_SETFL, O_NONBLOCK);

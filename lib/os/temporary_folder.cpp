@@ -1,6 +1,6 @@
 #include "os/temporary_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>

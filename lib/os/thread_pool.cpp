@@ -1,5 +1,7 @@
 #include "os/thread_pool.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -32,13 +34,30 @@ class Pool {
     const std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(task));
     if (waiting_.size() > idle_ && started_ < threads_for_each_core * thread_count()) {
-      std::thread(&Pool::serve, this).detach();
-      ++started_;
+      // Without a thread, whoever waits for the task runs it.
+      if (start_thread()) ++started_;
     }
     offered_.notify_one();
   }
 
  private:
+  /// The limits on nesting assume a main thread's stack. `std::thread` gets 512 KiB on macOS, and 128 KiB with musl.
+  bool start_thread() {
+    constexpr std::size_t stack_bytes = 8 << 20;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    const auto run = [](void* pool) -> void* {
+      static_cast<Pool*>(pool)->serve();
+      return nullptr;
+    };
+    pthread_t thread{};
+    const bool started = pthread_create(&thread, &attributes, run, this) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+  }
+
   void serve() {
     for (std::unique_lock lock(mutex_);; lock.lock()) {
       ++idle_;

@@ -1,6 +1,6 @@
 #include "pins/copies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "pins/images_ended.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/command_line.h"
 #include "base/partial_text.h"

@@ -1,6 +1,6 @@
 #include "pins/pins.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <tuple>

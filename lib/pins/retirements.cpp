@@ -1,6 +1,6 @@
 #include "pins/retirements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "report/copy_wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace willrun::report {
 

@@ -1,6 +1,6 @@
 #include "report/job_search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/lists.h"

@@ -1,6 +1,6 @@
 #include "report/plan_wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "report/screen.h"

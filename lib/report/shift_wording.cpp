@@ -1,6 +1,6 @@
 #include "report/shift_wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/groups.h"
 #include "report/screen.h"

@@ -1,6 +1,6 @@
 #include "siblings/probes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <map>

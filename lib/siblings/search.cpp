@@ -1,6 +1,6 @@
 #include "siblings/search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

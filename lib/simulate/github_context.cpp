@@ -1,6 +1,6 @@
 #include "simulate/github_context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/partial_text.h"
 #include "workflow/fields.h"

@@ -1,6 +1,6 @@
 #include "source/git.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -124,7 +124,10 @@ std::optional<std::string> Git::default_branch() const {
   if (const auto ref = git_.line({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"})) {
     return std::string(without_prefix(*ref, "refs/remotes/origin/"));
   }
-  if (!bare_) return std::nullopt;
+  return bare_ ? current_branch() : std::nullopt;
+}
+
+std::optional<std::string> Git::current_branch() const {
   const auto ref = git_.line({"symbolic-ref", "--quiet", "HEAD"});
   return ref ? std::optional(std::string(without_prefix(*ref, "refs/heads/"))) : std::nullopt;
 }

@@ -37,6 +37,8 @@ class Git {
   Date commit_date(const std::string& commit) const;
   /// From `origin/HEAD`, or a bare repository's `HEAD`.
   std::optional<std::string> default_branch() const;
+  /// Nothing when `HEAD` is detached.
+  std::optional<std::string> current_branch() const;
   /// `owner/name` from the remote `upstream`, else `origin`, else the first.
   std::optional<std::string> remote_repository() const;
 

@@ -1,6 +1,6 @@
 #include "source/git_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/lists.h"

@@ -1,6 +1,6 @@
 #include "source/tree.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

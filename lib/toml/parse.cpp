@@ -1,6 +1,6 @@
 #include "toml/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Malformed text such as `[[[` fails an assertion in toml++ 3.3 just before it gets its proper error. The assertions
 // must neither abort nor, as they do under NDEBUG, become assumptions for the optimizer.

@@ -1,6 +1,6 @@
 #include "views/aggregator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "base/path.h"

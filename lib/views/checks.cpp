@@ -1,6 +1,6 @@
 #include "views/checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

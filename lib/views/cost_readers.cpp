@@ -1,6 +1,6 @@
 #include "views/cost_readers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/analysis.h"
 #include "base/path.h"

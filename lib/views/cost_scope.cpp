@@ -1,6 +1,6 @@
 #include "views/cost_scope.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/analysis.h"
 #include "analysis/job_roles.h"

@@ -1,6 +1,6 @@
 #include "views/gaps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/analysis.h"
 #include "analysis/changed_sites.h"

@@ -1,6 +1,6 @@
 #include "views/job_shifts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "views/pin_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

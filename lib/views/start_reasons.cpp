@@ -1,6 +1,6 @@
 #include "views/start_reasons.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/job_roles.h"
 #include "analysis/path_lists.h"

@@ -1,6 +1,6 @@
 #include "views/who.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/analysis.h"
 #include "analysis/example_events.h"

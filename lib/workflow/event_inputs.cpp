@@ -1,6 +1,6 @@
 #include "workflow/event_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

@@ -1,6 +1,6 @@
 #include "workflow/literal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

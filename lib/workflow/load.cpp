@@ -1,6 +1,6 @@
 #include "workflow/load.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

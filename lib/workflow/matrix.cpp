@@ -1,6 +1,6 @@
 #include "workflow/matrix.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "base/wording.h"

@@ -1,6 +1,6 @@
 #include "workflow/matrix_entries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #include "workflow/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "base/wording.h"

@@ -1,6 +1,6 @@
 #include "workflow/schedule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bitset>

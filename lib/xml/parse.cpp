@@ -1,6 +1,6 @@
 #include "xml/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pugixml.hpp>
 

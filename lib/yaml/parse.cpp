@@ -1,6 +1,6 @@
 #include "yaml/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

@@ -1,6 +1,6 @@
 #include "yaml/pasted.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "yaml/tags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "rules/actions/declarations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "pins/public_actions.h"

@@ -1,6 +1,6 @@
 #include "rules/actions/mismatches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

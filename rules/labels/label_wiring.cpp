@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/example_events.h"
 #include "analysis/job_roles.h"

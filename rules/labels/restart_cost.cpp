@@ -1,6 +1,6 @@
 #include "rules/labels/restart_cost.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/example_events.h"
 #include "analysis/job_roles.h"

@@ -1,6 +1,6 @@
 #include "rules/paths/dead_entries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

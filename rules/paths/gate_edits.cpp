@@ -1,6 +1,6 @@
 #include "rules/paths/gate_edits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/job_roles.h"
 #include "base/lists.h"

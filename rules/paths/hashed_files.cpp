@@ -1,6 +1,6 @@
 #include "rules/paths/hashed_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "workflow/fields.h"

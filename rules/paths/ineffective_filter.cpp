@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/path_lists.h"
 #include "rules/registry.h"

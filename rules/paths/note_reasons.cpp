@@ -1,6 +1,6 @@
 #include "rules/paths/note_reasons.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "rules/paths/omission_weight.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

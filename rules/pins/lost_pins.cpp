@@ -1,6 +1,6 @@
 #include "rules/pins/lost_pins.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

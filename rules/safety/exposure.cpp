@@ -1,6 +1,6 @@
 #include "rules/safety/exposure.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/regex.h"
 

@@ -1,6 +1,6 @@
 #include "rules/scripts/script_lint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "rules/siblings/shards.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "rules/triggers/activity_types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "workflow/events.h"

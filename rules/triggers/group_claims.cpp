@@ -1,6 +1,6 @@
 #include "rules/triggers/group_claims.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

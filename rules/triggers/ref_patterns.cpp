@@ -1,6 +1,6 @@
 #include "rules/triggers/ref_patterns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 

@@ -1,6 +1,6 @@
 #include "rules/types/inference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "rules/types/properties.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "rules/types/contexts.h"

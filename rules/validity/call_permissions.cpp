@@ -1,6 +1,6 @@
 #include "rules/validity/call_permissions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "base/path.h"

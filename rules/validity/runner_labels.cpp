@@ -1,6 +1,6 @@
 #include "rules/validity/runner_labels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

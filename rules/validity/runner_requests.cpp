@@ -1,6 +1,6 @@
 #include "rules/validity/runner_requests.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace willrun {
 namespace {

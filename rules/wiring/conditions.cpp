@@ -1,6 +1,6 @@
 #include "rules/wiring/conditions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "rules/wiring/references.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "base/wording.h"

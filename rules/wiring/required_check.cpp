@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/checks/failed_needs.h"
 #include "analysis/checks/required_checks.h"

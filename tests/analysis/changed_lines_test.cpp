@@ -111,8 +111,8 @@ TEST_CASE_METHOD(ScratchRepository, "each idle job is named with the label that 
                                         behind("arm", "arm both") + behind("gpu", "both") + behind("npu", "npu"));
   commit();
   CHECK_THAT(run_willrun(path(), {"comment", "--changed", "ci/slow.sh"}).output,
-             Catch::Contains("- `ci.yml:arm` and `ci.yml:gpu` run `ci/slow.sh`, but will not start. "
-                             "**Add the label `both`; for `ci.yml:npu` too, `npu`.**"));
+             holds_text("- `ci.yml:arm` and `ci.yml:gpu` run `ci/slow.sh`, but will not start. "
+                        "**Add the label `both`; for `ci.yml:npu` too, `npu`.**"));
 }
 
 TEST_CASE_METHOD(ScratchRepository, "labels that are advised together do not defeat each other", "[lines]") {
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(ScratchRepository, "labels that are advised together do not def
             job_running("cpu", "bash ci/slow.sh", "if: " + has_label("cpu-only") + " || " + has_label("full")));
   commit();
   CHECK_THAT(run_willrun(path(), {"comment", "--changed", "ci/slow.sh"}).output,
-             Catch::Contains("**Add the label `arm`; for `ci.yml:cpu` too, `full`.**"));
+             holds_text("**Add the label `arm`; for `ci.yml:cpu` too, `full`.**"));
 }
 
 }  // namespace willrun

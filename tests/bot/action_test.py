@@ -21,7 +21,7 @@ class Action(PullRequestTest):
         """Only comparisons with a string, joined by &&."""
         for comparison in filter(None, condition.split(" && ")):
             name, operator, literal = comparison.split()
-            if (self.context[name] == literal.strip("'")) != {"==": True, "!=": False}[operator]:
+            if (self.context.get(name, "") == literal.strip("'")) != {"==": True, "!=": False}[operator]:
                 return False
         return True
 
@@ -52,7 +52,9 @@ class Action(PullRequestTest):
     def run_action(self, inputs: dict[str, str], event: str = "pull_request", root: Path = ROOT) -> tuple[int, str]:
         self.environment |= {"RUNNER_ARCH": "X64", "RUNNER_TEMP": str(self.folder), "GITHUB_ACTION_PATH": str(root)}
         self.environment.setdefault("RUNNER_OS", "Linux")
+        self.environment["GITHUB_SERVER_URL"] = (self.folder / "server").as_uri()
         self.context = {
+            "github.action_repository": "maker/willrun",
             "github.token": TOKEN,
             "github.event_name": event,
             "github.event.pull_request.state": "open",
@@ -106,10 +108,37 @@ class Action(PullRequestTest):
         self.assertEqual(keys[0], keys[1])
         self.assertNotEqual(keys[1], keys[2])
 
-    def test_other_systems_are_refused(self) -> None:
+    def release(self) -> Path:
+        command = [ROOT / "tests/hook/release", self.program, self.folder / "server/maker/willrun"]
+        return Path(subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip())
+
+    def test_a_released_binary_is_taken_on_any_system(self) -> None:
+        self.open_pull_request(NEW_TEST)
+        self.release()
+        self.environment["RUNNER_OS"] = "macOS"
+        self.assertEqual(self.run_action({}), (0, "willrun: posted the comment\n"))
+        self.assertNotIn("steps.restore.outputs.cache-hit", self.context)
+
+    def test_a_release_that_fails_its_checksum_is_not_run(self) -> None:
+        self.open_pull_request({})
+        next(self.release().glob("*.tar.gz")).write_text("something else")
+        status, log = self.run_action({})
+        self.assertEqual(status, 2)
+        self.assertIn("does not match its checksum", log)
+        self.assertEqual(list((self.folder / "willrun").iterdir()), [])
+
+    def test_a_release_of_other_sources_is_passed_over(self) -> None:
+        self.open_pull_request({})
+        (self.release() / "SOURCES").write_text("another commit")
+        self.assertEqual(self.run_action({}, event="push"), (0, ""))
+        self.assertIn("steps.restore.outputs.cache-hit", self.context)
+
+    def test_only_linux_builds(self) -> None:
         self.open_pull_request({})
         self.environment["RUNNER_OS"] = "macOS"
-        self.assertEqual(self.run_action({}), (1, "::error::The willrun action needs a Linux runner.\n"))
+        status, log = self.run_action({})
+        self.assertEqual(status, 1)
+        self.assertRegex(log, "^::error::.*builds one only on Linux")
 
     def test_our_workflows_are_clean(self) -> None:
         self.open_pull_request({".github/workflows/willrun.yml": (ROOT / "docs/examples/willrun.yml").read_text()})

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -18,7 +18,7 @@ const std::string gated_file = ".github/workflows/gpu.yml";
 const std::string config_path = ".github/willrun.yml";
 
 /// `entries` start on line 5, and each of `commands` is a step.
-std::string gated_workflow(const Strings& entries, const Strings& commands) {
+std::string workflow_with_gate(const Strings& entries, const Strings& commands) {
   std::string text = "on:\n  pull_request:\n    paths:\n      - '.github/workflows/**'\n";
   for (const std::string& entry : entries) text += fmt::format("      - {}\n", entry);
   text += "jobs:\n  gpu:\n    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/checkout@v7\n";
@@ -81,9 +81,9 @@ TEST_CASE("check --fix and --diff change only the lines that they must", "[adopt
     const std::size_t jobs = text.find("jobs:");
     return text.substr(jobs) + text.substr(0, jobs - 1);
   };
-  const std::string broken = saved(gated_workflow({"\"./src/**\"  # sources"}, both_scripts));
+  const std::string broken = saved(workflow_with_gate({"\"./src/**\"  # sources"}, both_scripts));
   const std::string mended =
-      saved(gated_workflow({"\"src/**\"  # sources", "\"tools/a.sh\"", "\"tools/b.sh\""}, both_scripts));
+      saved(workflow_with_gate({"\"src/**\"  # sources", "\"tools/a.sh\"", "\"tools/b.sh\""}, both_scripts));
   const AdoptedProject project(broken);
 
   const CommandResult patch = project.check({"--diff"});
@@ -105,18 +105,18 @@ TEST_CASE("check --fix and --diff change only the lines that they must", "[adopt
 }
 
 TEST_CASE("check --fix keeps to what was asked for", "[adopt]") {
-  const std::string broken = gated_workflow({"./src/**"}, both_scripts);
+  const std::string broken = workflow_with_gate({"./src/**"}, both_scripts);
   const AdoptedProject project(broken);
   std::string expected = broken;
   SECTION("a rule") {
     project.check({"--fix", "--rule", "dead-path"});
-    expected = gated_workflow({"src/**"}, both_scripts);
+    expected = workflow_with_gate({"src/**"}, both_scripts);
   }
   SECTION("a path") { project.check({"--fix", "src/main.c"}); }
   SECTION("an ignored subject") {
     project.write(config_path, "ignore: [{subject: tools/a.sh, reason: slow}]");
     project.check({"--fix"});
-    expected = gated_workflow({"src/**", "tools/b.sh"}, both_scripts);
+    expected = workflow_with_gate({"src/**", "tools/b.sh"}, both_scripts);
   }
   SECTION("another state than the disk's") {
     project.commit();
@@ -129,14 +129,14 @@ TEST_CASE("check --fix keeps to what was asked for", "[adopt]") {
 
 TEST_CASE("check --fix declines an edit that brings a finding, and keeps the others", "[adopt]") {
   // Once the exclusion works, the filter leaves out the job's script.
-  const std::string harmful = gated_workflow({"tools/**", "src/**", "'!./tools/**'"}, {"bash tools/a.sh"});
+  const std::string harmful = workflow_with_gate({"tools/**", "src/**", "'!./tools/**'"}, {"bash tools/a.sh"});
   const AdoptedProject project(harmful);
-  project.write(".github/workflows/lint.yml", gated_workflow({"./src/**"}, {"echo lint"}));
+  project.write(".github/workflows/lint.yml", workflow_with_gate({"./src/**"}, {"echo lint"}));
   const CommandResult result = project.check({"--fix"});
   CHECK(result.status == 1);
-  CHECK_THAT(result.errors, Catch::Contains("the edit would bring a new") && Catch::Contains("; declined 1"));
+  CHECK_THAT(result.errors, holds_text("the edit would bring a new") && holds_text("; declined 1"));
   CHECK(project.read(gated_file) == harmful);
-  CHECK(project.read(".github/workflows/lint.yml") == gated_workflow({"src/**"}, {"echo lint"}));
+  CHECK(project.read(".github/workflows/lint.yml") == workflow_with_gate({"src/**"}, {"echo lint"}));
 }
 
 TEST_CASE("Rewrites take odd names, and spare a file that changed meanwhile", "[adopt]") {
@@ -149,7 +149,7 @@ TEST_CASE("Rewrites take odd names, and spare a file that changed meanwhile", "[
   for (const Rewrite& file : files) CHECK(folder.read(file.path) == file.after);
 
   folder.write(files[0].path, lines);
-  CHECK_THROWS_WITH(write_files(folder.path(), files), Catch::Contains("changed while"));
+  CHECK_THROWS_WITH(write_files(folder.path(), files), holds_text("changed while"));
   CHECK(folder.read(files[0].path) == lines);
   CHECK_FALSE(contains(folder.git({"status", "--short"}), ".willrun-"));
 }
@@ -157,7 +157,7 @@ TEST_CASE("Rewrites take odd names, and spare a file that changed meanwhile", "[
 TEST_CASE("Suppression comments hide their line, their file or one subject", "[adopt]") {
   const std::string dead = "warning dead-path gpu.yml gone/away/**";
   const std::string idle = "warning unused-suppression gpu.yml ";
-  const auto listing = [](const std::string& entry) { return gated_workflow({entry}, {"echo"}); };
+  const auto listing = [](const std::string& entry) { return workflow_with_gate({entry}, {"echo"}); };
   const std::vector<std::pair<std::string, Lines>> cases{
       {listing("gone/away/**"), {dead}},
       {listing("gone/away/** # willrun: ignore[dead-path] it's coming"), {}},
@@ -167,8 +167,8 @@ TEST_CASE("Suppression comments hide their line, their file or one subject", "[a
       {listing("gone/away/** # willrun: ignore[dead-path, stale-pin] x"), {idle + "stale-pin"}},
       {listing("gone/away/** # willrun: ignore[deadpath] x"), {dead, idle + "deadpath"}},
       {listing("gone/away/** # willrun: ignore"), {dead, idle}},
-      {gated_workflow({}, {"|\n          echo \"a # willrun: ignore[dead-path] b\""}), {}},
-      {gated_workflow({}, {"bash tools/a.sh # willrun: ignore[missing-path] slow", "bash tools/b.sh"}),
+      {workflow_with_gate({}, {"|\n          echo \"a # willrun: ignore[dead-path] b\""}), {}},
+      {workflow_with_gate({}, {"bash tools/a.sh # willrun: ignore[missing-path] slow", "bash tools/b.sh"}),
        {"warning missing-path gpu.yml tools/b.sh"}},
   };
   const AdoptedProject project("");
@@ -181,7 +181,7 @@ TEST_CASE("Suppression comments hide their line, their file or one subject", "[a
 }
 
 TEST_CASE("A script's suppression is unused only if its rule ran", "[adopt]") {
-  const AdoptedProject project(gated_workflow({"tools/**"}, both_scripts));
+  const AdoptedProject project(workflow_with_gate({"tools/**"}, both_scripts));
   project.write("tools/a.sh", "# willrun: ignore[missing-script] generated\r\nbash tools/made.sh\r\n");
   CHECK(project.findings().empty());
   project.write("tools/made.sh");
@@ -208,7 +208,7 @@ TEST_CASE("The configuration sets severities and ignores", "[adopt]") {
       {"ignore: [{subject: [tools/b.*], reason: x}]", {"warning missing-path gpu.yml tools/a.sh"}},
       {"ignore: [{rule: dead-path, reason: x}]", {"warning unused-suppression willrun.yml dead-path", gap}},
   };
-  const AdoptedProject project(gated_workflow({}, both_scripts));
+  const AdoptedProject project(workflow_with_gate({}, both_scripts));
   project.commit();
   for (const auto& [config, expected] : cases) {
     CAPTURE(config);
@@ -290,7 +290,7 @@ TEST_CASE("The schema and the loader agree", "[adopt]") {
 }
 
 TEST_CASE("check --since compares subject by subject", "[adopt]") {
-  const std::string old = gated_workflow({}, {"bash tools/a.sh"});
+  const std::string old = workflow_with_gate({}, {"bash tools/a.sh"});
   const AdoptedProject project(old);
   const Strings since{"--since", "HEAD", "--rule", "missing-path"};
   const Lines gap{"warning missing-path gpu.yml tools/a.sh"};
@@ -300,7 +300,7 @@ TEST_CASE("check --since compares subject by subject", "[adopt]") {
   SECTION("moved lines") { project.write(gated_file, "name: GPU\n\n" + old); }
   SECTION("a renamed workflow") { project.git({"mv", gated_file, ".github/workflows/cuda.yml"}); }
   SECTION("a new file in an old finding") {
-    project.write(gated_file, gated_workflow({}, both_scripts));
+    project.write(gated_file, workflow_with_gate({}, both_scripts));
     expected = {"warning missing-path gpu.yml tools/b.sh"};
   }
   SECTION("a copied workflow") {
@@ -308,7 +308,7 @@ TEST_CASE("check --since compares subject by subject", "[adopt]") {
     expected = {"warning missing-path cuda.yml tools/a.sh"};
   }
   SECTION("a note that became a warning") {
-    project.write(".github/workflows/all.yml", gated_workflow({"tools/**"}, {"bash tools/a.sh"}));
+    project.write(".github/workflows/all.yml", workflow_with_gate({"tools/**"}, {"bash tools/a.sh"}));
     project.commit();
     CHECK(project.findings({"--all", "--rule", "missing-path"}) == Lines{"note missing-path gpu.yml tools/a.sh"});
     project.remove(".github/workflows/all.yml");
@@ -330,7 +330,7 @@ TEST_CASE("check --since compares subject by subject", "[adopt]") {
 }
 
 TEST_CASE("check --since measures both sides on one day", "[adopt]") {
-  const AdoptedProject project(gated_workflow({}, {"pip install torch==2.3.0.dev20240301"}));
+  const AdoptedProject project(workflow_with_gate({}, {"pip install torch==2.3.0.dev20240301"}));
   project.commit();
   CHECK(project.findings({"--rule", "stale-pin", "--rev", "HEAD"}).empty());
   CHECK(project.findings({"--rule", "stale-pin", "--as-of", "2025-01-01"}) == Lines{"warning stale-pin gpu.yml torch"});

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "support/command.h"
@@ -40,7 +40,7 @@ TEST_CASE("A copy that keeps its sibling's folder, file or label is reported", "
       {{"samples/redis", "samples/mysql"}, {"db-redis.yml", "db-mysql.yml"}, {"ciflow/redis", "ciflow/mysql"}}));
   const CopiedWorkflows project;
   project.edit("redis", own, left);
-  CHECK_THAT(project.drift(), Catch::Contains("warning: `db-redis.yml` names") && Catch::Contains(left));
+  CHECK_THAT(project.drift(), holds_text("warning: `db-redis.yml` names") && holds_text(left));
 }
 
 TEST_CASE("A sibling's folder that is named on purpose is no leftover", "[copies]") {
@@ -55,7 +55,7 @@ TEST_CASE("A sibling's folder that is named on purpose is no leftover", "[copies
     project.edit("sqlite", "samples/sqlite", "samples/mysql");
   }
   project.commit();
-  CHECK_THAT(project.drift(), !Catch::Contains("left over"));
+  CHECK_THAT(project.drift(), !holds_text("left over"));
 }
 
 TEST_CASE("a fix adds a copy's own folder together with its missing branch", "[copies]") {
@@ -63,8 +63,7 @@ TEST_CASE("a fix adds a copy's own folder together with its missing branch", "[c
   project.edit("redis", "[main, ", "[");
   project.edit("redis", "'drivers/redis/**', 'samples/redis/**', ", "");
   run_willrun(project.path(), {"check", "--rule", "sibling-drift", "--fix"});
-  CHECK_THAT(project.read(CopiedWorkflows::file_of("redis")),
-             Catch::Contains("'main']") && Catch::Contains("/redis/**']"));
+  CHECK_THAT(project.read(CopiedWorkflows::file_of("redis")), holds_text("'main']") && holds_text("/redis/**']"));
 }
 
 TEST_CASE("a fix adds the branches that a sibling lacks, unless a comment speaks of them", "[copies]") {
@@ -72,7 +71,7 @@ TEST_CASE("a fix adds the branches that a sibling lacks, unless a comment speaks
   const std::string file = CopiedWorkflows::file_of("redis");
   project.edit("redis", "[main, next, 'release/*']", "['release/*']");
   run_willrun(project.path(), {"check", "--rule", "sibling-drift", "--fix"});
-  CHECK_THAT(project.read(file), Catch::Contains("branches: ['release/*', 'main', 'next']\n"));
+  CHECK_THAT(project.read(file), holds_text("branches: ['release/*', 'main', 'next']\n"));
 
   project.edit("redis", ", 'next']", "]  # next is too costly");
   const std::string remarked = project.read(file);

@@ -1,6 +1,6 @@
 #include "rules/scripts/linters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -48,7 +48,7 @@ TEST_CASE("A copied mistake is one finding for people, and a record a place for 
   project.filtered("d", ", './ci/*.sh'");
   project.commit();
   CHECK(project.shown() == "a+b+c d");
-  CHECK_THAT(project.check(), Catch::Contains("2 warnings (and 2 copies) in 4 workflows"));
+  CHECK_THAT(project.check(), holds_text("2 warnings (and 2 copies) in 4 workflows"));
 
   const auto records = nlohmann::json::parse(project.check({"--format", "json"}))["findings"];
   REQUIRE(records.size() == 4);
@@ -77,9 +77,9 @@ TEST_CASE("A copied mistake is one finding for people, and a record a place for 
     for (const char* name : {"e", "f"}) project.filtered(name, ", './ci/**'");
     const std::string comment = run_willrun(project.path(), {"comment"}).output;
     CHECK(comment.find("**warning**") == comment.rfind("**warning**"));
-    CHECK_THAT(comment, Catch::Contains("also `.github/workflows/f.yml:3`: the same"));
-    CHECK_THAT(comment, Catch::Contains("+++ b/.github/workflows/e.yml"));
-    CHECK_THAT(comment, Catch::Contains("+++ b/.github/workflows/f.yml"));
+    CHECK_THAT(comment, holds_text("also `.github/workflows/f.yml:3`: the same"));
+    CHECK_THAT(comment, holds_text("+++ b/.github/workflows/e.yml"));
+    CHECK_THAT(comment, holds_text("+++ b/.github/workflows/f.yml"));
   }
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("Filters that leave out the same file are one finding, which loses non
   project.filtered("b", "", "sh ci/build.sh");
   project.filtered("c", "", "sh ci/sign.sh");
   CHECK(project.shown() == "b+a c");
-  CHECK_THAT(project.check(), Catch::Contains("add `ci/build.sh` and `ci/pack.sh`"));
+  CHECK_THAT(project.check(), holds_text("add `ci/build.sh` and `ci/pack.sh`"));
 }
 
 TEST_CASE("Findings are ranked by harm, then by what starts the workflow, then by places", "[ranking]") {
@@ -118,9 +118,9 @@ TEST_CASE("A long list opens with three findings of different rules", "[ranking]
   project.filtered("e", "", "sh ci/build.sh");
   project.filtered("f", ", './ci/**'");
   const std::string text = project.check();
-  CHECK_THAT(text, Catch::StartsWith("Start with these:\n  1. .github/workflows/a.yml:"));
-  CHECK_THAT(text, Catch::Contains("\n  2. .github/workflows/e.yml:"));
-  CHECK_THAT(text, Catch::Contains("\n  3. .github/workflows/f.yml:"));
+  CHECK_THAT(text, Catch::Matchers::StartsWith("Start with these:\n  1. .github/workflows/a.yml:"));
+  CHECK_THAT(text, holds_text("\n  2. .github/workflows/e.yml:"));
+  CHECK_THAT(text, holds_text("\n  3. .github/workflows/f.yml:"));
   CHECK_FALSE(contains(text, "\n  4. "));
 }
 

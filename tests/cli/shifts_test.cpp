@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -51,12 +51,12 @@ TEST_CASE("An edited filter is told as files and folders, losses first and once 
   const ShiftingProject project(filtered_on("'lib/**'"));
   project.propose(shifting_file, filtered_on("'lib/ui/**', 'app/*.c'"));
   CHECK(project.shifts() == Strings{"unit +app/a.c -lib/net/", "lint +app/a.c -lib/net/"});
-  CHECK_THAT(project.comment(),
-             Catch::Contains(
-                 "- `ci.yml:unit` and `ci.yml:lint` **no longer start** on a pull request that changes `lib/net/`.\n"
+  CHECK_THAT(
+      project.comment(),
+      holds_text("- `ci.yml:unit` and `ci.yml:lint` **no longer start** on a pull request that changes `lib/net/`.\n"
                  "- `ci.yml:unit` and `ci.yml:lint` now also start on a pull request that changes `app/a.c`.\n"));
   CHECK_THAT(run_willrun(project.path(), {"plan", "--range", "HEAD^..HEAD"}).output,
-             Catch::Contains("no longer start on a pull request that changes `lib/net/`"));
+             holds_text("no longer start on a pull request that changes `lib/net/`"));
 }
 
 TEST_CASE("A filter that takes the same files in other words shifts nothing", "[shifts]") {
@@ -72,13 +72,13 @@ TEST_CASE("A gain that the diff spells out is left out of the comment", "[shifts
   CHECK(project.shifts() == Strings{"unit +app/", "lint +app/"});
   CHECK(project.comment().empty());
   project.propose(shifting_file, filtered_on("'.github/**', 'lib/ui/**', 'app/**', '**.h'"));
-  CHECK_THAT(project.comment(), Catch::Contains("now also start on a pull request that changes `lib/net/b.h`"));
+  CHECK_THAT(project.comment(), holds_text("now also start on a pull request that changes `lib/net/b.h`"));
 }
 
 TEST_CASE("A filter on pushes is told as such", "[shifts]") {
   const ShiftingProject project(filtered_on("'lib/**', 'app/**'", "push"));
   project.propose(shifting_file, filtered_on("'app/**'", "push"));
-  CHECK_THAT(project.comment(), Catch::Contains("**no longer start** on a push that changes `lib/`"));
+  CHECK_THAT(project.comment(), holds_text("**no longer start** on a push that changes `lib/`"));
 }
 
 TEST_CASE("A file of filters shifts the jobs that read it", "[shifts]") {
@@ -119,7 +119,7 @@ TEST_CASE("A job that stops as a side effect is news, and one that is added or r
   CHECK(project.comment().empty());
   project.propose(shifting_file, head + job_running("build", "echo", "if: github.event_name == 'push'") + deploy);
   CHECK_THAT(project.comment(),
-             Catch::Contains("**No longer runs** on pull requests: `ci.yml:build` and `ci.yml:deploy`\n"));
+             holds_text("**No longer runs** on pull requests: `ci.yml:build` and `ci.yml:deploy`\n"));
   CHECK(project.shifts().empty());
 }
 
@@ -130,7 +130,7 @@ TEST_CASE("That the jobs of a mended workflow run again is no news", "[shifts]")
   CHECK(broken.comment().empty());
   const ShiftingProject idle(head + job_running("build", "echo", "if: github.event_name == 'push'"));
   idle.propose(shifting_file, head + job_running("build", "echo"));
-  CHECK_THAT(idle.comment(), Catch::Contains("**Now runs** on pull requests: `ci.yml:build`"));
+  CHECK_THAT(idle.comment(), holds_text("**Now runs** on pull requests: `ci.yml:build`"));
 }
 
 TEST_CASE("The comment names a new test that no job runs, once", "[shifts]") {
@@ -143,12 +143,12 @@ TEST_CASE("The comment names a new test that no job runs, once", "[shifts]") {
 
   project.propose("t/test_new.py", "def test(): ...\n");
   const std::string text = project.comment();
-  CHECK_THAT(text, Catch::Contains("- No job runs `t/test_new.py`: `ci.yml:unit` names"));
+  CHECK_THAT(text, holds_text("- No job runs `t/test_new.py`: `ci.yml:unit` names"));
   CHECK(text.find("test_new") == text.rfind("test_new"));
 
   project.write(".github/willrun.yml", "ignore:\n  - {rule: orphan-test, reason: run by hand}\n");
   project.propose("t/test_newer.py", "def test(): ...\n");
-  CHECK_THAT(project.comment(), !Catch::Contains("test_newer"));
+  CHECK_THAT(project.comment(), !holds_text("test_newer"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "os/process.h"
 #include "source/git.h"
@@ -31,7 +31,7 @@ TEST_CASE("a write that fails changes nothing", "[edges]") {
   };
   const ProcessResult failed = run_within("1");
   CHECK(failed.status == 2);
-  CHECK_THAT(failed.errors, Catch::Contains("File too large"));
+  CHECK_THAT(failed.errors, holds_text("File too large"));
   CHECK(project.git({"status", "--porcelain"}).empty());
   CHECK(run_within("10000").status == 0);
   CHECK(project.git({"status", "--porcelain"}).starts_with("M "));
@@ -60,7 +60,7 @@ TEST_CASE("the Actions event gives the default branch, and says when a pull requ
   set_state("closed");
   const CommandResult closed = run_willrun(project.path(), {"comment", "--post"}, true);
   CHECK(closed.status == 0);
-  CHECK_THAT(closed.errors, Catch::Contains("is closed"));
+  CHECK_THAT(closed.errors, holds_text("is closed"));
   project.write(".github/willrun.yml", "default-branch: release\n");
   CHECK(starts(true));
 }
@@ -91,8 +91,8 @@ TEST_CASE("no finding is new while the earlier state cannot be read", "[edges]")
   project.remove(fmt::format(".git/objects/{}/{}", blob.substr(0, 2), blob.substr(2)));
   const CommandResult result = run_willrun(project.path(), {"check", "--since", "HEAD", "--format", "json"});
   CHECK(result.status == 0);
-  CHECK_THAT(result.output, Catch::Contains("cannot tell whether this `dead-path` finding is new"));
-  CHECK_THAT(result.errors, Catch::Contains("left out 1 finding") && Catch::Contains("not in this clone"));
+  CHECK_THAT(result.output, holds_text("cannot tell whether this `dead-path` finding is new"));
+  CHECK_THAT(result.errors, holds_text("left out 1 finding") && holds_text("not in this clone"));
   CHECK(run_willrun(project.path(), {"check", "--since", "HEAD", "--diff"}).output.empty());
 }
 
@@ -134,7 +134,7 @@ TEST_CASE("SARIF leaves the line hash to the upload", "[edges]") {
   const Scratch project;
   project.write(main_workflow, "on: push\n");
   CHECK_THAT(run_willrun(project.path(), {"check", "--format", "sarif"}).output,
-             Catch::Contains("willrunFingerprint/v1") && !Catch::Contains("primaryLocationLineHash"));
+             holds_text("willrunFingerprint/v1") && !holds_text("primaryLocationLineHash"));
 }
 
 TEST_CASE("the configuration takes a severity in any case, and names a pasted character", "[edges]") {
@@ -146,10 +146,10 @@ TEST_CASE("the configuration takes a severity in any case, and names a pasted ch
   };
   CHECK(check_with("invalid-workflow: Off").status == 0);
   CHECK(check_with("invalid-workflow: WARNING").status == 1);
-  CHECK_THAT(check_with("invalid-workflow: Of").errors, Catch::Contains("unknown severity `Of`"));
-  CHECK_THAT(check_with("invalid-workflow:\u00A0off").errors, Catch::Contains(":2:20: this is a no-break space"));
-  CHECK_THAT(check_with("invalid-workflow: \u201Coff\u201D").errors, Catch::Contains("a typographic quote"));
-  CHECK_THAT(check_with("\ndefault-branch: \u2018main\u2019").errors, Catch::Contains("a typographic quote"));
+  CHECK_THAT(check_with("invalid-workflow: Of").errors, holds_text("unknown severity `Of`"));
+  CHECK_THAT(check_with("invalid-workflow:\u00A0off").errors, holds_text(":2:20: this is a no-break space"));
+  CHECK_THAT(check_with("invalid-workflow: \u201Coff\u201D").errors, holds_text("a typographic quote"));
+  CHECK_THAT(check_with("\ndefault-branch: \u2018main\u2019").errors, holds_text("a typographic quote"));
   CHECK(check_with("\ndefault-branch: 'main'").status == 1);
 }
 

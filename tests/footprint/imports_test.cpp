@@ -1,8 +1,7 @@
 #include "footprint/imports/imports.h"
 
-#include <catch2/catch.hpp>
-
 #include "source/memory_tree.h"
+#include "support/catch.h"
 
 namespace willrun {
 namespace {

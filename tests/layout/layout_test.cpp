@@ -1,5 +1,6 @@
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 #include "base/regex.h"
@@ -31,10 +32,22 @@ Strings includes_against_order(const std::string& module, std::string_view sourc
 }  // namespace
 
 TEST_CASE("an include of a later module is against the order", "[layout]") {
-  const std::string source = "#include <fmt/core.h>\n#include \"base/text.h\"\n#include \"views/plan.h\"\n";
+  const std::string source = "#include <fmt/format.h>\n#include \"base/text.h\"\n#include \"views/plan.h\"\n";
   CHECK(includes_against_order("yaml", source) == Strings{"views/plan.h"});
   CHECK(includes_against_order("views", source).empty());
   CHECK(includes_against_order("yaml", "#include \"../views/plan.h\"") == Strings{"../views/plan.h"});
+}
+
+TEST_CASE("no two files of the project differ only in case", "[layout]") {
+  std::set<std::string> seen;
+  for (const char* folder :
+       {"cli", "cmake", "docs", "fuzz", "lib", "packaging", "rules", "scripts", "testdata", "tests"}) {
+    for (const auto& file :
+         std::filesystem::recursive_directory_iterator(std::filesystem::path(WILLRUN_SOURCE_DIR) / folder)) {
+      INFO(file.path());
+      REQUIRE(seen.insert(to_lower(file.path().string())).second);
+    }
+  }
 }
 
 TEST_CASE("no module includes a later one", "[layout]") {

@@ -2,32 +2,9 @@
 # Installs a finished build in each way that we offer, outside the checkout, and audits a repository with each copy.
 # Usage: package_test.sh BUILD_FOLDER
 set -euo pipefail
-root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$(cd -- "$1" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-  echo "package_test: $*" >&2
-  exit 1
-}
-
-# expect TEXT PART
-expect() { [[ $1 == *"$2"* ]] || fail "expected \`$2\` in: $1"; }
-
-check_prefix() {
-  local prefix=$1 file output status=0
-  for file in man/man1/willrun.1 bash-completion/completions/willrun fish/vendor_completions.d/willrun.fish \
-    doc/willrun/copyright doc/willrun/docs/commands.md "zsh/$2/_willrun"; do
-    [[ -s $prefix/share/$file ]] || fail "$prefix has no share/$file"
-  done
-  [[ $("$prefix/bin/willrun" --version) == "willrun $version" ]] || fail "$prefix has another version"
-  output=$("$prefix/bin/willrun" check repository --as-of 2026-08-22) || status=$?
-  [[ $status == 1 ]] || fail "the audit by $prefix ended with $status"
-  [[ $output == "$("$build/willrun" check repository --as-of 2026-08-22)" ]] || fail "$prefix finds something else"
-  expect "$output" '[missing-path]'
-}
+# shellcheck source=tests/package/checks.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/checks.sh"
 
 # complete_in_bash WORD...: what Tab offers for the last word.
 complete_in_bash() {
@@ -60,15 +37,15 @@ check_manuals() {
     done
   done
   expect "$(complete_in_bash check --format s)" ' sarif '
+  expect "$(complete_in_bash check --format = l)" ' lintrunner '
+  expect "$(complete_in_bash check --with '')" ' shellcheck pyflakes '
   expect "$(complete_in_bash check --fail-on '')" ' error warning note never '
   expect "$(complete_in_bash -C here rules missing-p)" ' missing-path '
   expect "$(complete_in_fish check --rule dead)" dead-path
 }
 
-cp -R "$root/testdata/backends" repository
 cmake --install "$build" --prefix installed >/dev/null
 cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages" >cpack.log || fail "$(<cpack.log)"
-version=$(dpkg-deb --field packages/*.deb Version)
 dpkg-deb --extract packages/*.deb deb
 mkdir tarball
 tar -xzf packages/*.tar.gz -C tarball --strip-components=1

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/partial_text.h"
 #include "pins/sources.h"
@@ -33,7 +33,7 @@ TEST_CASE("pins follows a version through variables and constants", "[pins]") {
   const PinList list = make_pin_list(repo, {"K-i_t"});
   for (const PinnedVersion& version : list.at(0).versions)
     CHECK(version.places.at(0).jobs == std::vector<PinUser>{{".github/workflows/ci.yml", "test"}});
-  CHECK_THROWS_WITH(surveyed_rows(tree, {"kits"}), Catch::Contains("did you mean `kit`"));
+  CHECK_THROWS_WITH(surveyed_rows(tree, {"kits"}), holds_text("did you mean `kit`"));
 }
 
 TEST_CASE("pins shows each variable that makes up an address", "[pins]") {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "support/lint.h"
@@ -210,8 +210,9 @@ runs:
     - {run: make, shell: sh, continue-on-error: '${{ inputs.soft }}'}
     - {run: make, shell: sh, continue-on-error: '${{ fromJSON(inputs.soft) }}'}
 )"}};
-  CHECK_THAT(lint(tree, rules::type_mismatch),
-             Catch::UnorderedEquals(Strings{"ci.yml:3: warning: vars.DRY", "action.yml:5: warning: inputs.soft"}));
+  CHECK_THAT(
+      lint(tree, rules::type_mismatch),
+      Catch::Matchers::UnorderedEquals(Strings{"ci.yml:3: warning: vars.DRY", "action.yml:5: warning: inputs.soft"}));
 }
 
 }  // namespace willrun

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulate/ci_model.h"
 #include "support/catch.h"

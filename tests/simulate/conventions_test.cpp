@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulate/models/ciflow.h"
 #include "support/catch.h"

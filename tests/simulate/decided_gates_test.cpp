@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulate/steps/diff_commands.h"
 #include "simulate/steps/jq_query.h"

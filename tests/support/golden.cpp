@@ -1,6 +1,6 @@
 #include "support/golden.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "support/lint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -4,7 +4,7 @@
 // Output: for each script, a line for each fact and then `end`. A fact starts with its depth, which counts the
 // compound commands and substitutions around it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <sstream>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rules/triggers/activity_types.h"
 #include "rules/triggers/ref_patterns.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "workflow/load.h"
@@ -28,14 +28,14 @@ jobs:
 }  // namespace
 
 TEST_CASE("a pasted character that breaks a workflow is named", "[edges]") {
-  using Catch::StartsWith;
+  using Catch::Matchers::StartsWith;
   CHECK_THAT(problems_after("on: push", "on:\u00A0push"), StartsWith("1: this is a no-break space"));
   CHECK_THAT(problems_after("  ", "\u00A0\u00A0"), StartsWith("3: this is a no-break space"));
   CHECK_THAT(problems_after("jobs:", "jobs: \u00A0"), StartsWith("2: this is a no-break space"));
   CHECK_THAT(problems_after("jobs", "\u200Bjobs"), StartsWith("2: this is a zero-width space"));
   CHECK_THAT(problems_after("runs-on", "runs\u2011on"), StartsWith("4: this is a no-break hyphen"));
   CHECK_THAT(problems_after("- run", "\u2013 run"), StartsWith("6: this is an en dash"));
-  CHECK_THAT(problems_after("'x'", "\u2018x\u2019"), StartsWith("8: ") && Catch::Contains("a typographic quote"));
+  CHECK_THAT(problems_after("'x'", "\u2018x\u2019"), StartsWith("8: ") && holds_text("a typographic quote"));
   CHECK_THAT(problems_after("on: push", "```yaml\non: push"), StartsWith("1: this is a Markdown code fence"));
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("a pasted character in a value is not blamed", "[edges]") {
 
 TEST_CASE("`drives` is a permission", "[edges]") {
   CHECK(problems_after("jobs:", "permissions: {drives: read}\njobs:").empty());
-  CHECK_THAT(problems_after("jobs:", "permissions: {drive: read}\njobs:"), Catch::Contains("unknown key `drive`"));
+  CHECK_THAT(problems_after("jobs:", "permissions: {drive: read}\njobs:"), holds_text("unknown key `drive`"));
 }
 
 }  // namespace willrun

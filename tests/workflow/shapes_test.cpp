@@ -1,6 +1,6 @@
 #include "workflow/shapes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "support/lint.h"

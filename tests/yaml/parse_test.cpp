@@ -1,6 +1,6 @@
 #include "yaml/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "support/catch.h"

@@ -1,6 +1,6 @@
 #include "analysis/checks/shown_checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/example_events.h"
 #include "simulate/check_names.h"

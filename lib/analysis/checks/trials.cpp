@@ -1,6 +1,6 @@
 #include "analysis/checks/trials.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/example_events.h"
 

@@ -1,6 +1,6 @@
 #include "footprint/imports/imports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <set>
@@ -78,7 +78,8 @@ Imports::Chains Imports::near_imports(const Root& root, const FileUse& use) cons
   }
   for (std::set<std::pair<std::string_view, std::string_view>> followed; !waiting.empty(); waiting.pop_front()) {
     const Importer& importer = waiting.front();
-    for (const ImportedFile& file : imported_files(catalog_, std::string(importer.path))) {
+    const std::string importer_path(importer.path);
+    for (const ImportedFile& file : imported_files(catalog_, importer_path)) {
       const bool is_inside = path::is_within(file.path, importer.component);
       if (!is_inside && !importer.is_start) continue;
       // The whole repository is no component, so there each imported module's folder is one.

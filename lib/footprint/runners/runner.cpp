@@ -1,6 +1,6 @@
 #include "footprint/runners/runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "base/partial_text.h"

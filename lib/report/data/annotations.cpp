@@ -1,6 +1,6 @@
 #include "report/data/annotations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/markdown/gap_section.h"
 #include "report/markdown/markdown.h"

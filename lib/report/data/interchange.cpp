@@ -1,6 +1,6 @@
 #include "report/data/interchange.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "report/markdown/comment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "audit/mistakes.h"
 #include "base/lists.h"

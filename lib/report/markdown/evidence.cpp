@@ -1,6 +1,6 @@
 #include "report/markdown/evidence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/markdown/markdown.h"
 

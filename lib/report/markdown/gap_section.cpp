@@ -1,6 +1,6 @@
 #include "report/markdown/gap_section.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/gap_wording.h"
 #include "report/markdown/evidence.h"

@@ -1,6 +1,6 @@
 #include "report/markdown/markdown.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "report/printable.h"

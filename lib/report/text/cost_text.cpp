@@ -1,6 +1,6 @@
 #include "report/text/cost_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "report/history_wording.h"

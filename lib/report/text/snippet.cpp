@@ -1,6 +1,6 @@
 #include "report/text/snippet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/printable.h"
 

@@ -151,7 +151,8 @@ bool run_rendered(Machine& machine, const Simple& simple, const Command& command
   const auto has_body = [](const Redirect& redirect) { return is_one_of(redirect.operation, {"<<", "<<-"}); };
   if (rendering == Rendering::needless || std::ranges::any_of(command.redirects, has_body)) return false;
 
-  const Script& script = parse_computed(machine, fill_placeholders(*machine.origin, command.range), machine.here());
+  const std::string filled = fill_placeholders(*machine.origin, command.range);
+  const Script& script = parse_computed(machine, filled, machine.here());
   const bool is_simple =
       !script.error && script.commands.size() == 1 && std::holds_alternative<Simple>(script.commands[0].node);
   if (rendering == Rendering::if_simple && !is_simple) return false;

@@ -201,9 +201,9 @@ void run_external(Machine& machine, const Call& call);
 
 // scripts.cpp
 void run_script(Machine& machine, const Script& script, std::string name, Strings placeholders = {});
-const Script& parse_computed(Machine& machine, std::string text, Span cause);
+const Script& parse_computed(Machine& machine, const std::string& text, Span cause);
 /// `eval`
-void run_text(Machine& machine, std::string text, Span cause);
+void run_text(Machine& machine, const std::string& text, Span cause);
 void in_new_shell(Machine& machine, std::string name, List arguments, bool inherits, Action body);
 /// Stands for a command of which we know nothing.
 void run_unseen(Machine& machine);

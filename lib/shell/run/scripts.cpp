@@ -102,16 +102,16 @@ void run_script(Machine& machine, const Script& script, std::string name, String
   machine.give_up(std::move(why));
 }
 
-const Script& parse_computed(Machine& machine, std::string text, Span cause) {
-  if (!machine.spend(text.size() * parsing_cost)) text.clear();
-  return machine.computed_scripts.emplace_back(parse(Excerpt::computed(std::move(text), cause)));
+const Script& parse_computed(Machine& machine, const std::string& text, Span cause) {
+  const bool is_affordable = machine.spend(text.size() * parsing_cost);
+  return machine.computed_scripts.emplace_back(parse(Excerpt::computed(is_affordable ? text : "", cause)));
 }
 
-void run_text(Machine& machine, std::string text, Span cause) {
+void run_text(Machine& machine, const std::string& text, Span cause) {
   if (!may_go_deeper(machine)) return;
   if (!is_known(text)) machine.give_up("text that we do not know is run as a script");
   if (is_wholly_unknown(trim(text))) return;
-  run_script(machine, parse_computed(machine, std::move(text), cause), machine.origin->name);
+  run_script(machine, parse_computed(machine, text, cause), machine.origin->name);
 }
 
 void in_new_shell(Machine& machine, std::string name, List arguments, bool inherits, Action body) {
@@ -174,7 +174,7 @@ void run_shell(Machine& machine, const Call& call) {
   const auto run_in_child = [&](std::string text, std::string name, List arguments) {
     in_new_shell(machine, std::move(name), std::move(arguments), true, [&] {
       if (options.pipefail) machine.state.set(machine.state.pipefail, {.text = "1"});
-      run_text(machine, std::move(text), call.span);
+      run_text(machine, text, call.span);
     });
   };
   if (contains_any(options.letters, "nV")) {

@@ -1,6 +1,6 @@
 #include "simulate/models/action_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

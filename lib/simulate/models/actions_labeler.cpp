@@ -1,6 +1,6 @@
 #include "simulate/models/actions_labeler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "base/regex.h"

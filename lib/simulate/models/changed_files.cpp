@@ -1,6 +1,6 @@
 // The model of tj-actions/changed-files, after its src/utils.ts, src/changedFiles.ts and src/changedFilesOutput.ts.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

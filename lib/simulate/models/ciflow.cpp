@@ -1,6 +1,6 @@
 #include "simulate/models/ciflow.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/path.h"
 #include "simulate/event.h"

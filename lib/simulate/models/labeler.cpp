@@ -1,6 +1,6 @@
 #include "simulate/models/labeler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulate/models/actions_labeler.h"
 #include "simulate/models/pytorch_labeler.h"

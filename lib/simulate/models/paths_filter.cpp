@@ -1,6 +1,6 @@
 // The model of dorny/paths-filter, after its src/filter.ts and src/main.ts.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulate/models/detector_parts.h"
 

@@ -1,6 +1,6 @@
 #include "simulate/steps/label_commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lists.h"
 #include "shell/run/options.h"

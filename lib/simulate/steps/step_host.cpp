@@ -1,6 +1,6 @@
 #include "simulate/steps/step_host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.h"
 #include "base/partial_text.h"
