@@ -11,6 +11,10 @@
 #include "base/lists.h"
 #include "os/process.h"
 
+#ifdef __APPLE__
+extern "C" char** environ;
+#endif
+
 namespace willrun {
 namespace {
 
