@@ -8,9 +8,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import synthetic
 import variants
 
 ACTIONLINT = ["actionlint", "-shellcheck=", "-pyflakes="]
+ACTIONLINT_WITH_SHELLCHECK = ["actionlint", "-pyflakes="]
 ZIZMOR = ["zizmor", "--offline", str(variants.WORKFLOWS)]
 HOOK = ["check", "--staged", "--since", "HEAD"]
 
@@ -30,10 +32,14 @@ def peak_megabytes(command: list[str], checkout: Path) -> float:
     return int(result.stderr.split()[-1]) * 1024 / 1e6
 
 
-def measure(command: list[str], checkout: Path) -> Measurement:
-    megabytes = peak_megabytes(command, checkout)
+def measure(command: list[str], checkout: Path, before_each: list[str] | None = None) -> Measurement:
+    options = ["--shell=none", "--ignore-failure", "--warmup=1", "--min-runs=5", "--max-runs=20"]
+    if before_each:
+        options.append(f"--prepare={shlex.join(before_each)}")
+        subprocess.run(before_each, cwd=checkout, check=True)
     with tempfile.NamedTemporaryFile() as export:
-        options = ["--shell=none", "--ignore-failure", "--warmup=2", "--runs=10", f"--export-json={export.name}"]
+        options.append(f"--export-json={export.name}")
+        megabytes = peak_megabytes(command, checkout)
         subprocess.run(["hyperfine", *options, shlex.join(command)], cwd=checkout, capture_output=True, check=True)
         result = json.loads(Path(export.name).read_text(encoding="utf-8"))["results"][0]
     return Measurement(result["median"] * 1000, (result["user"] + result["system"]) * 1000, megabytes)
@@ -50,43 +56,63 @@ def print_heading(*cells: str) -> None:
 
 
 def compare_commands(willrun: str, checkout: Path, scratch: Path) -> None:
-    files = variants.tracked_files(checkout)
-    workflow = next(path for path in files if variants.is_workflow(path))
+    copy = variants.copy_of(checkout, scratch / "edited")
+    files = variants.tracked_files(copy)
     source = next(path for path in files if path.suffix in (".c", ".cpp", ".go", ".java", ".rs", ".ts"))
-    cases = [
-        ("zizmor", ZIZMOR, checkout),
-        ("`check`", [willrun, "check"], checkout),
-        ("`plan` for one file", [willrun, "plan", "--changed", str(source)], checkout),
-        ("The hook, for a source file", [willrun, *HOOK], variants.stage_edit(checkout, scratch / "source", source)),
-        ("The hook, for a workflow", [willrun, *HOOK], variants.stage_edit(checkout, scratch / "workflow", workflow)),
-        ("`report`", [willrun, "report", "-o", "-"], checkout),
+    workflow = next(path for path in files if variants.is_workflow(path))
+    texts = "".join((copy / path).read_text(errors="replace") for path in files if variants.is_workflow(path))
+    script = next(path for path in files if path.suffix == ".sh" and str(path) in texts)
+    check, hook, plan = [willrun, "check"], [willrun, *HOOK], [willrun, "plan", "--changed", str(source)]
+    linted = [*check, "--with", "shellcheck"]
+    peers = {"actionlint": ACTIONLINT, "zizmor": ZIZMOR, "actionlint with shellcheck": ACTIONLINT_WITH_SHELLCHECK}
+    # The name, the command, the file that is edited before each run, the peer, and the target as a multiple of that.
+    cases: list[tuple[str, list[str], Path | None, str, float | None]] = [
+        *((name, command, None, name, None) for name, command in peers.items()),
+        ("`check --no-cache`", [*check, "--no-cache"], None, "zizmor", 0.8),
+        ("`plan --no-cache` for one file", [*plan, "--no-cache"], None, "actionlint", None),
+        ("The hook with `--no-cache`, after an edit to a workflow", [*hook, "--no-cache"], workflow, "actionlint", None),
+        ("`check --no-cache --with shellcheck`", [*linted, "--no-cache"], None, "actionlint with shellcheck", None),
+        ("`check`, after an edit to a source file", check, source, "actionlint", 1),
+        ("`plan` for one file, after an edit to it", plan, source, "actionlint", 1),
+        ("The hook, after an edit to a source file", hook, source, "actionlint", 1),
+        ("`check`, after an edit to a script", check, script, "actionlint", 3),
+        ("`check`, after an edit to a workflow", check, workflow, "actionlint", 3),
+        ("The hook, after an edit to a script", hook, script, "actionlint", 3),
+        ("The hook, after an edit to a workflow", hook, workflow, "actionlint", 3),
+        ("`check --with shellcheck`, after an edit to a workflow", linted, workflow, "actionlint with shellcheck", 0.5),
     ]
-    rows = [("actionlint", measure(ACTIONLINT, checkout))]
-    rows += [(name, measure(command, place)) for name, command, place in cases]
-    print_heading("Command", "Wall ms", "CPU ms", "Peak MB", "Times actionlint")
-    for name, row in rows:
-        ratio = row.wall_ms / rows[0][1].wall_ms
-        print_row(name, f"{row.wall_ms:.0f}", f"{row.cpu_ms:.0f}", f"{row.megabytes:.0f}", f"{ratio:.1f}")
+    print_heading("Run", "Wall ms", "CPU ms", "Peak MB", "Times the peer", "Target")
+    rows: dict[str, Measurement] = {}
+    for name, command, edited, peer, target in cases:
+        variants.git(copy, "reset", "--quiet", "HEAD", "--", str(source), str(workflow), str(script))
+        variants.git(copy, "checkout", "--", str(source), str(workflow), str(script))
+        row = rows[name] = measure(command, copy, variants.staged_edit(edited) if edited else None)
+        ratio = row.wall_ms / rows[peer].wall_ms
+        verdict = "" if target is None else f"{target}, {'met' if ratio <= target else 'missed'}"
+        comparison = "" if name == peer else f"{ratio:.2f} of {peer}"
+        print_row(name, f"{row.wall_ms:.0f}", f"{row.cpu_ms:.0f}", f"{row.megabytes:.0f}", comparison, verdict)
 
 
 def compare_sizes(willrun: str, checkout: Path, scratch: Path) -> None:
-    larger = {
-        "Ten times the workflows and scripts": variants.multiply_ci(checkout, scratch / "ci"),
-        "Ten times the tracked files": variants.multiply_files(checkout, scratch / "files"),
+    pairs = {
+        "Workflows and scripts": (checkout, variants.multiply_ci(checkout, scratch / "ci")),
+        "Tracked files": (checkout, variants.multiply_files(checkout, scratch / "files")),
     }
-    usual = measure([willrun, "check"], checkout)
-    print_heading("`check` on", "Wall ms", "Times the time", "Peak MB", "Times the memory")
-    for name, copy in larger.items():
-        row = measure([willrun, "check"], copy)
+    for name, make in synthetic.REPOSITORIES.items():
+        small, large = (synthetic.write(make(size), scratch / f"{name} {size}") for size in (100, 1000))
+        pairs[f"{name}, from 100"] = (small, large)
+    print_heading("Ten times the", "Wall ms", "Times the time", "Peak MB", "Times the memory")
+    for name, pair in pairs.items():
+        usual, row = (measure([willrun, "check", "--no-cache"], place) for place in pair)
         time, memory = row.wall_ms / usual.wall_ms, row.megabytes / usual.megabytes
         print_row(name, f"{row.wall_ms:.0f}", f"{time:.1f}", f"{row.megabytes:.0f}", f"{memory:.1f}")
 
 
 def compare_repositories(willrun: str, checkouts: list[Path]) -> None:
-    print_heading("Repository", "`check` ms", "actionlint ms", "Within 100 ms or 3 times actionlint")
+    print_heading("Repository", "`check --no-cache` ms", "zizmor ms", "Within 150 ms or zizmor's time")
     for checkout in checkouts:
-        ours, theirs = measure([willrun, "check"], checkout).wall_ms, measure(ACTIONLINT, checkout).wall_ms
-        print_row(checkout.name, f"{ours:.0f}", f"{theirs:.0f}", "yes" if ours <= max(100, 3 * theirs) else "no")
+        ours, theirs = measure([willrun, "check", "--no-cache"], checkout).wall_ms, measure(ZIZMOR, checkout).wall_ms
+        print_row(checkout.name, f"{ours:.0f}", f"{theirs:.0f}", "yes" if ours <= max(150, theirs) else "no")
 
 
 def main(willrun: str, *places: str) -> None:

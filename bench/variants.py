@@ -7,12 +7,12 @@ from pathlib import Path
 
 WORKFLOWS = Path(".github/workflows")
 COPIES = range(1, 10)
+# A copy keeps the checkout's configuration, which must not start any program.
+GIT = ["git", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]
 
 
 def git(checkout: Path, *arguments: str) -> str:
-    # A copy keeps the checkout's configuration, which must not start any program.
-    command = ["git", "-C", str(checkout), "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return subprocess.run([*GIT, "-C", str(checkout), *arguments], check=True, capture_output=True, text=True).stdout
 
 
 def tracked_files(checkout: Path) -> list[Path]:
@@ -24,17 +24,19 @@ def is_workflow(path: Path) -> bool:
     return path.parent == WORKFLOWS and path.suffix in (".yml", ".yaml")
 
 
-def stage_edit(checkout: Path, copy: Path, file: Path) -> Path:
+def copy_of(checkout: Path, copy: Path) -> Path:
     shutil.copytree(checkout, copy, symlinks=True)
-    with (copy / file).open("a", encoding="utf-8") as edited:
-        edited.write("\n# An edit.\n")
-    git(copy, "add", "--", str(file))
     return copy
+
+
+def staged_edit(file: Path) -> list[str]:
+    """A command that gives the file a text which it has never had, and stages it."""
+    return ["sh", "-c", 'printf "\\n# Edit %s\\n" $$ >>"$0" && "$@" add -- "$0"', str(file), *GIT]
 
 
 def multiply_ci(checkout: Path, copy: Path) -> Path:
     """Each copy of a workflow or shell script names copies of the others, so that no work can be shared between them."""
-    shutil.copytree(checkout, copy, symlinks=True)
+    copy_of(checkout, copy)
     originals = [path for path in tracked_files(checkout) if is_workflow(path) or path.suffix == ".sh"]
     names = re.compile(r"(?<![\w.-])(?:{})\b".format("|".join(re.escape(path.name) for path in originals)))
     for number in COPIES:
@@ -48,7 +50,7 @@ def multiply_ci(checkout: Path, copy: Path) -> Path:
 
 def multiply_files(checkout: Path, copy: Path) -> Path:
     """The new files are empty, and lie in nine more trees of the same shape."""
-    shutil.copytree(checkout, copy, symlinks=True)
+    copy_of(checkout, copy)
     originals = tracked_files(checkout)
     for number in COPIES:
         for path in originals:

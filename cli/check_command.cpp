@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "cache/record.h"
 #include "cli/add_ignores.h"
 #include "cli/asking.h"
 #include "cli/choices.h"
@@ -43,7 +44,7 @@ bool runs(const rules::Rule& rule, const Options& options, const Repository& rep
 /// The rule passes over a tool that is absent, as the commands that only describe should. A check must not pass so.
 void require_linters(const Options& options, const Repository& repository, Session& session) {
   if (!runs(rules::script_lint, options, repository)) return;
-  const Strings& tools = repository.analysis().settings().script_linters;
+  const Strings& tools = repository.current().settings().script_linters;
   if (tools.empty() && !options.rules.empty()) {
     session.tell("script-lint checks nothing without `--with shellcheck` or `--with pyflakes`");
   }
@@ -133,7 +134,11 @@ Outcome run_check(const Options& options, Session& session) {
     answers = ask_about(asked, options, session);
     request.answers = &answers;
   }
-  if (!options.fix && !options.diff) return show_audit(run_audit(repository, request), options, repository, session);
+  if (!options.fix && !options.diff) {
+    const auto check = [&] { return show_audit(run_audit(repository, request), options, repository, session); };
+    if (options.online || options.history > 0) return check();
+    return session.answer(cache::record_of(request.paths), options.since, check);
+  }
 
   if (options.fix && repository.commit()) throw Error("a bare repository has no files to fix; use --diff");
   const Fixes fixes = find_fixes(repository, request);

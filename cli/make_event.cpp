@@ -26,7 +26,7 @@ bool has_ref(const Repository& repository, std::string_view kind, std::string_vi
 std::string full_ref(const std::string& name, const Repository& repository) {
   if (name.empty() || name.starts_with("refs/")) return name;
   if (name.starts_with("heads/") || name.starts_with("tags/")) return "refs/" + name;
-  const bool looks_like_tag = name.starts_with(repository.analysis().settings().label_prefix) ||
+  const bool looks_like_tag = name.starts_with(repository.current().settings().label_prefix) ||
                               Regex(R"(v\d+|v?\d+(\.\d+)+([-+]?[a-w][\w.-]*)?)").matches_whole(name);
   const bool is_tag =
       has_ref(repository, tag_refs, name) ||
@@ -87,7 +87,7 @@ Change given_change(const EventOptions& options, const Repository& repository) {
 std::string compared_branch(const Event& event, const Repository& repository) {
   const std::string_view pushed = without_prefix(event.ref, branch_refs);
   if (event.name == "push" && !pushed.empty() && has_ref(repository, origin_refs, pushed)) return std::string(pushed);
-  return event.base.empty() ? repository.analysis().settings().default_branch : event.base;
+  return event.base.empty() ? repository.default_branch() : event.base;
 }
 
 Change branch_change(const std::string& base, const Repository& repository) {
@@ -134,6 +134,19 @@ Event make_event(const EventOptions& options, const Repository& repository) {
   }
   std::optional<Change> change = default_change(event, repository);
   return change ? event.changing(std::move(*change)) : event;
+}
+
+std::string base_commit(const Repository& repository, const std::string& range, const std::string& base) {
+  if (!repository.git()) return "";
+  const Git& git = *repository.git();
+  if (!range.empty()) return git.range_start(range);
+  const auto head = repository.commit() ? repository.commit() : git.find_commit("HEAD");
+  try {
+    return head ? git.fork_point(base.empty() ? repository.default_branch() : base, *head) : "";
+  } catch (const Error&) {
+    // Had the change depended on the base, `make_event` would have said so. Named files need none.
+    return "";
+  }
 }
 
 }  // namespace willrun::cli

@@ -149,6 +149,7 @@ CLI::App& add_command(CLI::App& app, Defined& options, Command command, const st
   CLI::App& added = *app.add_subcommand(name, help)->group("Commands");
   added.callback([&options, command] { options.command = command; });
   add_directory(added, options.source);
+  added.add_flag("--no-cache", options.source.no_cache, "Neither read nor write the cache");
   return added;
 }
 

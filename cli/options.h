@@ -25,6 +25,7 @@ struct SourceOptions {
   bool needs_notes = true;
   /// Added to the configured ones.
   Strings script_linters;
+  bool no_cache = false;
 };
 
 /// The event as the user spelled it; `make_event` fills in the rest.

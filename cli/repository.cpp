@@ -7,10 +7,12 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/path.h"
+#include "cache/record.h"
 #include "cli/config.h"
 #include "cli/environment.h"
 #include "github/pull_request.h"
 #include "os/thread_pool.h"
+#include "rules/scripts/linters.h"
 #include "source/directory_tree.h"
 #include "source/memory_tree.h"
 
@@ -77,27 +79,62 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
     throw Error(
         fmt::format("no workflows in {}{}", (root_ / workflows_directory).string(), staged_ ? " in the index" : state));
   }
+  if (git_ && !source.no_cache && environment("WILLRUN_NO_CACHE") != "1") {
+    cache_folder_ = (git_->git_directory() / "willrun-cache").string();
+  }
   Config config = load_config(*files);
   snapshot_.emplace(std::move(files), completed(std::move(config.settings)), std::move(config.policy),
                     source.as_of ? *source.as_of : default_day());
+  open_cache();
 }
 
-std::unique_ptr<const Tree> Repository::tree_at(const std::string& revision) const {
-  const Git& history = git_for("--since");
-  if (contains(revision, "...")) return history.commit_tree(history.range_start(revision));
-  const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
-  return found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
+void Repository::open_cache() {
+  cache::Store store(cache_folder_);
+  if (!store) return;
+  const Settings& settings = current().settings();
+  std::string circumstances = cache::record_of(
+      {std::to_string(current().as_of().days_since_epoch), settings.repository, settings.default_branch,
+       needs_notes_ ? "notes" : "", settings.share_work ? "shared" : "", cache::record_of(script_linters_)});
+  for (const std::string& tool : settings.script_linters) {
+    const std::string stamp = rules::linter_stamp(rules::linter_named(tool));
+    if (stamp.empty()) return;
+    cache::add_field(circumstances, stamp);
+  }
+  results_ = std::make_unique<cache::Results>(std::move(store), std::move(circumstances));
 }
 
-Snapshot Repository::snapshot_of(std::unique_ptr<const Tree> files) const {
+const std::string& Repository::default_branch() const {
+  const std::string& given = current().settings().default_branch;
+  return given.empty() ? analysis().settings().default_branch : given;
+}
+
+std::shared_ptr<const Tree> Repository::tree_at(const std::string& revision) const {
+  return earlier_trees_.get(revision, [&]() -> std::shared_ptr<const Tree> {
+    const Git& history = git_for("--since");
+    if (contains(revision, "...")) return history.commit_tree(history.range_start(revision));
+    const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
+    return found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
+  });
+}
+
+Snapshot Repository::snapshot_of(std::shared_ptr<const Tree> files) const {
   Config config;
+  bool is_borrowed = false;
   try {
     config = load_config(*files);
   } catch (const Error&) {
     // The commit that mends a configuration must not be refused for the broken one before it.
     config = load_config(tree());
+    is_borrowed = true;
   }
-  return {std::move(files), completed(std::move(config.settings)), std::move(config.policy), analysis().as_of()};
+  Settings settings = completed(std::move(config.settings));
+  // The cache knows only our own circumstances, and takes all else to follow from the files.
+  const Settings& ours = current().settings();
+  if (is_borrowed || settings.repository != ours.repository || settings.default_branch != ours.default_branch ||
+      settings.script_linters != ours.script_linters) {
+    settings.cache_folder.clear();
+  }
+  return {std::move(files), std::move(settings), std::move(config.policy), current().as_of()};
 }
 
 void Repository::find_root(const fs::path& from) {
@@ -145,6 +182,7 @@ Settings Repository::completed(Settings configured) const {
   }
   if (configured.default_branch.empty()) configured.default_branch = git_names_.default_branch;
   configured.share_work = environment("WILLRUN_NO_SHARING") != "1";
+  configured.cache_folder = cache_folder_;
   return configured;
 }
 

@@ -27,8 +27,12 @@ class Repository : public Revisions {
   const std::optional<std::string>& commit() const { return commit_; }
   bool staged() const { return staged_; }
   const Snapshot& current() const override { return *snapshot_; }
-  std::unique_ptr<const Tree> tree_at(const std::string& revision) const override;
-  Snapshot snapshot_of(std::unique_ptr<const Tree> files) const override;
+  /// The same tree for the same revision, so that it knows all that has been read of it.
+  std::shared_ptr<const Tree> tree_at(const std::string& revision) const override;
+  Snapshot snapshot_of(std::shared_ptr<const Tree> files) const override;
+  cache::Results* results() const override { return results_.get(); }
+  /// It analyzes the workflows only when nothing else says.
+  const std::string& default_branch() const;
 
   /// A path that the user typed, relative to the root. It need not exist. Throws `Error` when it is outside.
   std::string tree_path(const std::string& typed) const;
@@ -38,6 +42,7 @@ class Repository : public Revisions {
   std::unique_ptr<const Tree> read_tree(const std::string& revision);
   Settings completed(Settings configured) const;
   Date default_day() const;
+  void open_cache();
 
   /// The folder that typed paths are relative to.
   std::filesystem::path start_;
@@ -52,7 +57,11 @@ class Repository : public Revisions {
   std::string given_name_;
   /// The repository's name and default branch, as far as git knows them.
   Settings git_names_;
+  /// Empty without a cache.
+  std::string cache_folder_;
   std::optional<Snapshot> snapshot_;
+  Memo<std::string, std::shared_ptr<const Tree>> earlier_trees_;
+  std::unique_ptr<cache::Results> results_;
 };
 
 }  // namespace willrun::cli

@@ -34,20 +34,6 @@ void fill_in(EventOptions& options, const Repository& repository, const github::
   }
 }
 
-/// The commit that the change starts from; empty when there is none.
-std::string base_commit(const Repository& repository, const std::string& range, const std::string& base) {
-  if (!repository.git()) return "";
-  const Git& git = *repository.git();
-  if (!range.empty()) return git.range_start(range);
-  const auto head = repository.commit() ? repository.commit() : git.find_commit("HEAD");
-  try {
-    return head ? git.fork_point(base, *head) : "";
-  } catch (const Error&) {
-    // Had the change depended on the base, `make_event` would have said so. Named files need none.
-    return "";
-  }
-}
-
 /// Asking to widen a filter is fair only where `check` warns of it, so the comment keeps only those jobs.
 void drop_deliberate_omissions(const Repository& repository, std::vector<ChangeGap>& gaps) {
   const auto asks_for_edit = [](const ChangeGap& gap) {
@@ -231,12 +217,11 @@ Review make_review(const Repository& repository, EventOptions options,
   return review;
 }
 
-std::vector<FileShift> file_shifts_of(const Repository& repository, const EventOptions& options, const Event& event,
+std::vector<FileShift> file_shifts_of(const Repository& repository, const std::string& commit, const Event& event,
                                       Session& session) {
-  if (!event.change || !repository.git()) return {};
+  if (!event.change || commit.empty()) return {};
   const std::vector<const Workflow*> edited = workflows_with_edited_gates(repository.analysis(), *event.change);
-  const std::string commit = edited.empty() ? "" : base_commit(repository, options.range, event.base);
-  if (commit.empty()) return {};
+  if (edited.empty()) return {};
   BaseState base(repository, commit);
   std::vector<FileShift> shifts = find_file_shifts(base.analysis(), repository.analysis(), edited, event);
   if (!base.is_comparable(session)) shifts.clear();

@@ -15,8 +15,8 @@ namespace willrun::cli {
 Review make_review(const Repository& repository, EventOptions options,
                    const std::optional<github::PullRequest>& in_actions, Session& session);
 
-/// For `Plan::shifts`. Empty when the change edits no gate, or has no base to compare with.
-std::vector<FileShift> file_shifts_of(const Repository& repository, const EventOptions& options, const Event& event,
+/// For `Plan::shifts`. `commit` is the change's `base_commit`. Empty when there is none, or the change edits no gate.
+std::vector<FileShift> file_shifts_of(const Repository& repository, const std::string& commit, const Event& event,
                                       Session& session);
 
 }  // namespace willrun::cli

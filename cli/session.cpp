@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "cache/record.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
 #include "os/thread_pool.h"
@@ -24,6 +25,7 @@ std::size_t threads_asked_for() {
 int Session::run(const Strings& arguments) {
   try {
     set_thread_count(threads_asked_for());
+    arguments_ = arguments;
     const Options options = parse_options(arguments);
     const Outcome outcome = options.command ? options.command(options, *this) : Outcome{options.reply};
     write(outcome.output);
@@ -38,7 +40,26 @@ const Repository& Session::open(const SourceOptions& source, const std::string& 
   return repository_.emplace(source, anchor);
 }
 
-void Session::tell(std::string_view message) { errors_ << "willrun: " + report::printable(message) + '\n'; }
+Outcome Session::answer(std::string_view question, const std::string& revision,
+                        const std::function<Outcome()>& compute) {
+  if (!repository_ || !repository_->results()) return compute();
+  cache::Results& results = *repository_->results();
+  const std::string key =
+      cache::record_of({cache::record_of(arguments_), std::to_string(static_cast<int>(display_)), question});
+  cache::Trees trees{&repository_->tree()};
+  if (!revision.empty()) trees.push_back(repository_->tree_at(revision).get());
+  const auto kept = results.recall(key, trees);
+  if (kept && !kept->empty()) return {kept->substr(1), kept->front() == '0' ? Status::clean : Status::findings};
+  const std::size_t told = told_;
+  Outcome outcome = compute();
+  if (told_ == told) results.keep(key, trees, std::to_string(static_cast<int>(outcome.status)) + outcome.output);
+  return outcome;
+}
+
+void Session::tell(std::string_view message) {
+  ++told_;
+  errors_ << "willrun: " + report::printable(message) + '\n';
+}
 
 void Session::write(const std::string& output) {
   errno = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <ostream>
 #include <string_view>
@@ -21,6 +22,9 @@ class Session {
 
   /// See `Repository`'s constructor.
   const Repository& open(const SourceOptions& source, const std::string& anchor = {});
+  /// What `compute` gives, from the cache if it has that. Besides the arguments and the open repository, the outcome
+  /// may depend only on `question`, and on the files at `revision` unless that is empty.
+  Outcome answer(std::string_view question, const std::string& revision, const std::function<Outcome()>& compute);
   /// One line on standard error.
   void tell(std::string_view message);
   bool colour() const { return display_ == Display::colour_terminal; }
@@ -32,6 +36,9 @@ class Session {
   std::ostream& out_;
   std::ostream& errors_;
   Display display_;
+  Strings arguments_;
+  /// How many lines `tell` has written.
+  std::size_t told_ = 0;
   std::optional<Repository> repository_;
 };
 

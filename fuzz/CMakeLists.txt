@@ -12,6 +12,7 @@ endfunction()
 
 willrun_fuzzer(expression USES expr)
 willrun_fuzzer(glob USES glob)
+willrun_fuzzer(repository USES rules)
 willrun_fuzzer(shell USES shell)
 willrun_fuzzer(version USES base)
 willrun_fuzzer(yaml USES workflow)

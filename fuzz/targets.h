@@ -12,6 +12,9 @@ namespace willrun::fuzz {
 void expression(std::string_view input);
 /// A pattern, then a path on each further line.
 void glob(std::string_view input);
+/// Files, each after a line `--- PATH`, for all rules. The one named `run` is the script of a job with a path filter.
+/// This reaches every reader of manifests, task runners, Dockerfiles and imports, and the checks of workflows.
+void repository(std::string_view input);
 /// A script, in which each `@@` is a placeholder.
 void shell(std::string_view input);
 /// A range, then a version on each further line.

@@ -8,6 +8,7 @@
 #include "audit/suppressions.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "cache/record.h"
 #include "os/thread_pool.h"
 #include "rules/pins/lost_pins.h"
 
@@ -25,8 +26,8 @@ bool is_shown(const AuditRequest& request, const Finding& finding) {
 
 /// With answers, `stale-pin` runs apart from the other rules. None of its suppressions is then called unused, which is
 /// right, since one may be idle only for want of an answer.
-Findings review_for(const AuditRequest& request, const Snapshot& state, const Strings& names) {
-  std::vector<const rules::Rule*> chosen = rules::chosen(names);
+Findings review_for(const AuditRequest& request, const Snapshot& state) {
+  std::vector<const rules::Rule*> chosen = rules::chosen(request.rules);
   const std::optional<Severity> severity = configured_severity(state.policy(), rules::stale_pin, Severity::warning);
   const bool has_answers = request.answers && severity && std::erase(chosen, &rules::stale_pin) > 0;
   Findings findings = review(state.analysis(), state.policy(), chosen);
@@ -41,22 +42,50 @@ Findings review_for(const AuditRequest& request, const Snapshot& state, const St
   return findings;
 }
 
-/// The old side runs only the rules that have something to show, so the others' notes cannot be told old from new.
-Audit audit_since(const Revisions& repository, const AuditRequest& request, Findings findings,
-                  std::unique_ptr<const Tree> old_files) {
-  const Analysis& repo = repository.analysis();
-  // So it is for most commits, which add no file and touch nothing of CI.
-  if (repository.tree().read_alike(*old_files)) return make_audit(repo, request, {});
-  Strings names;
-  for (const Finding& finding : findings) {
-    if (is_shown(request, finding)) add_unique(names, finding.rule);
+/// Keeps the findings of each state that `--since` meets, since today's index is tomorrow's `HEAD`.
+class KeptClaims {
+ public:
+  KeptClaims(const Revisions& repository, const AuditRequest& request)
+      : results_(request.answers ? nullptr : repository.results()),
+        question_(cache::record_of({"claims", cache::record_of(request.rules)})) {}
+
+  std::optional<std::string> recall(const Snapshot& state) const {
+    return serves(state) ? results_->recall(question_, {&state.tree()}) : std::nullopt;
   }
-  if (names.empty()) return make_audit(repo, request, {});
-  // Whether a suppression is used depends on the rules that run beside it.
-  if (has(names, rules::unused_suppression.name)) names = request.rules;
-  const Snapshot base = repository.snapshot_of(std::move(old_files));
-  const Baseline known(base.tree(), review_for(request, base, names));
+
+  void keep(const Snapshot& state, const Findings& findings) const {
+    if (!serves(state)) return;
+    // `why_not_comparable` must meet these again.
+    const auto is_unreadable = [](const SourceFile* file) { return !file->problem().empty(); };
+    if (std::ranges::any_of(state.tree().files_read(), is_unreadable)) return;
+    results_->keep(question_, {&state.tree()}, Baseline::claims_of(findings));
+  }
+
+ private:
+  bool serves(const Snapshot& state) const { return results_ && !state.settings().cache_folder.empty(); }
+
+  cache::Results* results_;
+  std::string question_;
+};
+
+Baseline baseline_of(const Snapshot& state, const AuditRequest& request, const KeptClaims& kept) {
+  if (const auto claims = kept.recall(state)) return {state.tree(), *claims};
+  const Findings findings = review_for(request, state);
+  kept.keep(state, findings);
+  return {state.tree(), findings};
+}
+
+Audit audit_since(const Revisions& repository, const AuditRequest& request, Findings findings,
+                  std::shared_ptr<const Tree> old_files) {
+  const Analysis& repo = repository.analysis();
+  const KeptClaims kept(repository, request);
+  kept.keep(repository.current(), findings);
+  findings = within(Scope(repo, request), std::move(findings));
   std::erase_if(findings, [&](const Finding& finding) { return !is_shown(request, finding); });
+  // Most commits add no file and touch nothing of CI.
+  if (findings.empty() || repository.tree().read_alike(*old_files)) return make_audit(repo, request, {});
+  const Snapshot base = repository.snapshot_of(std::move(old_files));
+  const Baseline known = baseline_of(base, request, kept);
   return withholding(make_audit(repo, request, known.newer(repo, std::move(findings))),
                      why_not_comparable(base.tree(), repo.tree()));
 }
@@ -112,10 +141,10 @@ Audit make_audit(const Analysis& repo, const AuditRequest& request, Findings fin
 
 Audit run_audit(const Revisions& repository, const AuditRequest& request) {
   const Analysis& repo = repository.analysis();
-  std::optional<Background<std::unique_ptr<const Tree>>> base;
+  std::optional<Background<std::shared_ptr<const Tree>>> base;
   if (!request.since.empty()) base.emplace([&] { return repository.tree_at(request.since); });
-  Findings findings = review_for(request, repository.current(), request.rules);
-  if (base) return audit_since(repository, request, within(Scope(repo, request), std::move(findings)), base->get());
+  Findings findings = review_for(request, repository.current());
+  if (base) return audit_since(repository, request, std::move(findings), base->get());
   Audit audit = make_audit(repo, request, std::move(findings));
   // Only in a check of everything, so that a hook does not repeat it with each commit.
   if (request.paths.empty()) append(audit.unknowns, repository.policy().passed_over);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/path.h"
+#include "cache/record.h"
 #include "rules/registry.h"
 
 namespace willrun {
@@ -20,12 +21,26 @@ std::string claim_key(const Finding& finding, std::string_view subject) {
 
 }  // namespace
 
-Baseline::Baseline(const Tree& tree, const Findings& findings) : tree_(tree) {
+std::string Baseline::claims_of(const Findings& findings) {
+  std::string claims;
   for (const Finding& finding : findings) {
-    const auto places = std::make_shared<std::set<std::string>>();
-    for (const Evidence& link : finding.evidence) places->emplace(link.span.path());
-    for (const std::string& subject : subjects_or_blank(finding)) {
-      claims_[claim_key(finding, subject)].emplace(finding.span.path(), Claim{finding.severity, places});
+    std::set<std::string_view> places;
+    for (const Evidence& link : finding.evidence) places.insert(link.span.path());
+    std::string keys;
+    for (const std::string& subject : subjects_or_blank(finding)) cache::add_field(keys, claim_key(finding, subject));
+    claims += cache::record_of({finding.span.path(), name_of(finding.severity), cache::record_of(places), keys});
+  }
+  return claims;
+}
+
+Baseline::Baseline(const Tree& tree, std::string_view claims) : tree_(tree) {
+  const auto fields = cache::fields_of(claims);
+  for (std::size_t first = 0; first + 4 <= fields.size(); first += 4) {
+    const auto files = cache::fields_of(fields[first + 2]);
+    const Claim claim{severity_named(fields[first + 1]).value_or(Severity::note),
+                      std::make_shared<const std::set<std::string>>(files.begin(), files.end())};
+    for (const std::string_view key : cache::fields_of(fields[first + 3])) {
+      claims_[std::string(key)].emplace(fields[first], claim);
     }
   }
 }

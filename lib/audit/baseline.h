@@ -11,7 +11,10 @@ namespace willrun {
 class Baseline {
  public:
   /// `tree` is the earlier state, and must outlive this.
-  Baseline(const Tree& tree, const Findings& findings);
+  Baseline(const Tree& tree, const Findings& findings) : Baseline(tree, claims_of(findings)) {}
+  Baseline(const Tree& tree, std::string_view claims);
+  /// All that a baseline needs of the findings, as a text that can be kept.
+  static std::string claims_of(const Findings& findings);
 
   /// Those of `repo`'s findings that have a new subject or have grown graver, narrowed to that where the rule can.
   Findings newer(const Analysis& repo, Findings findings) const;

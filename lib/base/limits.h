@@ -65,5 +65,7 @@ constexpr std::size_t commands_after_download = 64;
 constexpr std::size_t nightlies_in_file = 64;
 constexpr std::size_t version_occurrences = 64;
 constexpr std::size_t documents_for_word = 12;
+constexpr std::size_t cache_files = 64;
+constexpr std::size_t cache_bytes = 32 * mebibyte;
 
 }  // namespace willrun::limits

@@ -46,6 +46,8 @@ struct Settings {
   bool follow_outlines = true;
   /// Whether jobs and scripts that would go the same way are followed only once. It must never change a result.
   bool share_work = true;
+  /// Where answers are kept between runs; empty for nowhere. It too must never change a result.
+  std::string cache_folder;
 };
 
 }  // namespace willrun

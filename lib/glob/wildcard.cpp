@@ -98,6 +98,12 @@ std::optional<CharacterClass> read_character_class(std::string_view pattern) {
 }
 
 bool wildcard_match(std::string_view pattern, std::string_view text) {
+  // Most texts fail on the plain end of the pattern, as for `*_test.py`.
+  constexpr CharacterSet special("*?[]\\");
+  for (std::size_t back = 1; back <= pattern.size() && !special(pattern[pattern.size() - back]); ++back) {
+    if (back > text.size() || text[text.size() - back] != pattern[pattern.size() - back]) return false;
+  }
+  const auto is_plain = [&](char c) { return !special(c) && static_cast<unsigned char>(c) < 0x80; };
   // Only the latest `*` ever needs to take more, since it can cover whatever an earlier one could.
   std::optional<std::string_view> after_star;
   std::string_view retry_text;
@@ -118,6 +124,7 @@ bool wildcard_match(std::string_view pattern, std::string_view text) {
     } else if (after_star) {
       retry_text.remove_prefix(first_character(retry_text).size());
       pattern = *after_star;
+      if (is_plain(pattern[0])) retry_text.remove_prefix(std::min(retry_text.find(pattern[0]), retry_text.size()));
       text = retry_text;
     } else {
       return false;

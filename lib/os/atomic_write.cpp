@@ -36,7 +36,7 @@ Replacement::~Replacement() {
   if (!draft_.empty()) unlink(draft_.c_str());
 }
 
-void Replacement::prepare(std::string_view text) {
+void Replacement::prepare(std::string_view text, bool durable) {
   struct stat status {};
   const bool exists = stat(target_.c_str(), &status) == 0;
   // A rename would replace a file that is read-only on purpose.
@@ -52,12 +52,17 @@ void Replacement::prepare(std::string_view text) {
     require_written(geteuid() != 0 || fchown(file.number(), status.st_uid, status.st_gid) == 0, target_);
     require_written(fchmod(file.number(), status.st_mode & 07777) == 0, target_);
   }
-  require_written(fsync(file.number()) == 0, target_);
+  require_written(!durable || fsync(file.number()) == 0, target_);
 }
 
 void Replacement::commit() {
   require_written(std::rename(draft_.c_str(), target_.c_str()) == 0, target_);
   draft_.clear();
+}
+
+bool owns_folder(const std::filesystem::path& folder) {
+  struct stat status {};
+  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 
 void write_atomically(const std::filesystem::path& target, std::string_view text) {

@@ -14,13 +14,17 @@ class Replacement {
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement();
 
-  void prepare(std::string_view text);
+  /// Without `durable`, a crash of the system may leave the new file damaged.
+  void prepare(std::string_view text, bool durable = true);
   void commit();
 
  private:
   std::filesystem::path target_;
   std::filesystem::path draft_;
 };
+
+/// Whether we are the folder's owner. Root is not, and would leave files there that the owner cannot remove.
+bool owns_folder(const std::filesystem::path& folder);
 
 /// Makes or replaces the file that `target` leads to, in one step. A device or a pipe is written to as it is.
 void write_atomically(const std::filesystem::path& target, std::string_view text);

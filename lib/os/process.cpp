@@ -29,19 +29,6 @@ namespace {
                           code == ENOENT ? "it is not on PATH" : std::generic_category().message(code)));
 }
 
-/// As the shell would, but not in `.` or another relative entry of PATH, where a repository could plant a `git`.
-std::optional<std::string> find_program(const std::string& program) {
-  if (contains(program, '/')) return program;
-  const char* folders = std::getenv("PATH");
-  for (const std::string_view folder : split(folders ? folders : "/usr/bin:/bin", ':')) {
-    std::string file = fmt::format("{}/{}", folder, program);
-    std::error_code absent;
-    if (folder.starts_with('/') && access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file, absent))
-      return file;
-  }
-  return std::nullopt;
-}
-
 #ifdef __APPLE__
 constexpr short spawn_flags = POSIX_SPAWN_CLOEXEC_DEFAULT;
 #else
@@ -93,6 +80,18 @@ void read_available(Descriptor& source, std::string& text) {
 }
 
 }  // namespace
+
+std::optional<std::string> find_program(const std::string& program) {
+  if (contains(program, '/')) return program;
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : split(folders ? folders : "/usr/bin:/bin", ':')) {
+    std::string file = fmt::format("{}/{}", folder, program);
+    std::error_code absent;
+    if (folder.starts_with('/') && access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file, absent))
+      return file;
+  }
+  return std::nullopt;
+}
 
 bool is_on_path(const std::string& program) { return find_program(program).has_value(); }
 

@@ -21,7 +21,8 @@ struct ProcessResult {
 /// Long enough for git in the largest repository on a slow disk.
 constexpr std::chrono::minutes generous_time_limit{10};
 
-/// Whether `run_process` would find it.
+/// As the shell would, but not in `.` or another relative entry of PATH, where a repository could plant a `git`.
+std::optional<std::string> find_program(const std::string& program);
 bool is_on_path(const std::string& program);
 
 /// Runs a program from PATH, with no shell between. Throws `Error` when it cannot be started or outlasts `time_limit`.

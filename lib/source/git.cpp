@@ -81,6 +81,7 @@ std::optional<Git> Git::open(const fs::path& directory) {
   repository.git_ = std::move(found->git);
   repository.bare_ = !found->top;
   repository.top_ = found->top.value_or(found->git_directory);
+  repository.git_directory_ = std::move(found->git_directory);
   return repository;
 }
 

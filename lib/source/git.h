@@ -23,6 +23,8 @@ class Git {
   bool is_bare() const { return bare_; }
   /// The top of the work tree, or a bare repository's folder.
   const std::filesystem::path& top() const { return top_; }
+  /// `.git`, or the work tree's own folder in it.
+  const std::filesystem::path& git_directory() const { return git_directory_; }
 
   /// Tracked files that are still on disk, and new ones that are not ignored.
   std::unique_ptr<Tree> work_tree() const;
@@ -61,6 +63,7 @@ class Git {
 
   GitCommand git_;
   std::filesystem::path top_;
+  std::filesystem::path git_directory_;
   bool bare_ = false;
 };
 

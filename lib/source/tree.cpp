@@ -137,6 +137,11 @@ const SourceFile& Tree::contents(const Entry& entry) const {
   return *slot.file;
 }
 
+EntryContents Tree::peek(const Entry& entry) const {
+  const SourceFile* file = slots_[static_cast<std::size_t>(&entry - entries_.data())].file.get();
+  return file ? EntryContents{file->text(), file->problem()} : load(entry);
+}
+
 std::vector<const SourceFile*> Tree::files_read() const {
   std::vector<const SourceFile*> files;
   for (const Slot& slot : slots_) {

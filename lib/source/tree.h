@@ -65,6 +65,8 @@ class Tree {
   const SourceFile* read(std::string_view path) const;
   /// For one of `entries()`. A symlink is not followed, and gives its target as text.
   const SourceFile& contents(const Entry& entry) const;
+  /// What `contents` has given or would give, without counting as a read. No other thread may be reading.
+  EntryContents peek(const Entry& entry) const;
 
   /// Those that have been read so far. No other thread may be reading.
   std::vector<const SourceFile*> files_read() const;
@@ -78,7 +80,7 @@ class Tree {
   Tree() = default;
   /// Sorts the entries. Forgets what has been read.
   void set_entries(std::vector<Entry> entries);
-  /// A file's bytes, or a symlink's target. Called once for an entry, from any thread.
+  /// A file's bytes, or a symlink's target. Called from any thread.
   virtual Contents load(const Entry& entry) const = 0;
 
  private:

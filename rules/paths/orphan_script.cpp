@@ -29,26 +29,30 @@ class NameSearch {
  public:
   explicit NameSearch(std::vector<Unreached>& scripts) {
     for (const Unreached& each : scripts) width_ = std::min(width_, each.name.size());
-    for (Unreached& each : scripts) bucket(each.name).push_back(&each);
+    for (Unreached& each : scripts) buckets_[bucket_of(each.name.data(), width_)].push_back(&each);
   }
 
   void mark_named(const SourceFile& caller, std::string_view path) {
-    for (std::string_view rest = caller.text(); rest.size() >= width_; rest.remove_prefix(1)) {
-      for (Unreached* each : bucket(rest)) {
-        each->is_named = each->is_named || (rest.starts_with(each->name) && each->script->path != path);
+    const std::string_view text = caller.text();
+    const std::size_t width = width_;
+    for (std::size_t at = 0; at + width <= text.size(); ++at) {
+      for (Unreached* each : buckets_[bucket_of(&text[at], width)]) {
+        each->is_named = each->is_named || (text.substr(at).starts_with(each->name) && each->script->path != path);
       }
     }
   }
 
  private:
-  std::vector<Unreached*>& bucket(std::string_view text) {
+  static constexpr std::size_t bucket_count = 4'096;
+
+  static std::size_t bucket_of(const char* text, std::size_t width) {
     const auto byte = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(text[at])}; };
-    return buckets_[(byte(0) * 961 + byte(width_ / 2) * 31 + byte(width_ - 1)) % buckets_.size()];
+    return (byte(0) * 961 + byte(width / 2) * 31 + byte(width - 1)) % bucket_count;
   }
 
   /// How much of a name decides its bucket.
   std::size_t width_ = 8;
-  std::array<std::vector<Unreached*>, 4'096> buckets_;
+  std::array<std::vector<Unreached*>, bucket_count> buckets_;
 };
 
 /// The text files that could start a CI script: those in CI folders and in the root, and all that jobs run.

@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <fstream>
 #include <limits>
 #include <numeric>
 #include <tuple>
 
 #include "base/error.h"
 #include "base/lists.h"
+#include "base/path.h"
 #include "base/wording.h"
+#include "os/file_stamp.h"
 #include "os/temporary_folder.h"
 #include "os/thread_pool.h"
 
@@ -124,6 +128,21 @@ bool LintFile::restore(Remark& remark) const {
 const Linter& linter_named(std::string_view name) { return name == pyflakes().name ? pyflakes() : shellcheck(); }
 
 bool is_installed(const Linter& tool) { return std::ranges::any_of(tool.programs, is_on_path); }
+
+std::string linter_stamp(const Linter& tool) {
+  const auto program = std::ranges::find_if(tool.programs, is_on_path);
+  if (program == tool.programs.end()) return "";
+  std::error_code absent;
+  const auto file = std::filesystem::canonical(find_program(*program).value_or(""), absent);
+  if (!file.filename().string().starts_with(tool.name)) return "";
+  std::array<char, 256> start{};
+  std::ifstream(file).getline(start.data(), start.size());
+  const std::string_view first_line = start.data();
+  if (!first_line.starts_with("#!")) return file_stamp(file);
+  // An installer of Python packages writes such a script anew with each version.
+  const std::string_view interpreter = before(trim(first_line.substr(2)), ' ');
+  return path::name(interpreter).starts_with("python") ? file_stamp(file) + ' ' + file_stamp(interpreter) : "";
+}
 
 void require_installed(const Linter& tool) {
   if (is_installed(tool)) return;

@@ -85,6 +85,9 @@ const Linter& pyflakes();
 const Linter& linter_named(std::string_view name);
 
 bool is_installed(const Linter& tool);
+/// Text that changes when the installed tool does. Empty when it is missing, or is a version manager's stand-in, which
+/// may run another version next time.
+std::string linter_stamp(const Linter& tool);
 /// Throws an `Error` that says how to get it.
 void require_installed(const Linter& tool);
 

@@ -8,6 +8,7 @@
 
 #include "base/lists.h"
 #include "rules/registry.h"
+#include "rules/scripts/kept_remarks.h"
 #include "rules/scripts/placeholders.h"
 
 namespace willrun::rules {
@@ -103,11 +104,11 @@ void number_repeats(Findings& findings) {
 void check_scripts(const Analysis& repo, Findings& out) {
   if (repo.settings().script_linters.empty()) return;
   const std::vector<EmbeddedScript> scripts = embedded_scripts(repo);
+  const cache::Store store(repo.settings().cache_folder);
   for (const std::string& name : repo.settings().script_linters) {
     const Linter& tool = linter_named(name);
     if (is_installed(tool)) {
-      add_lint_findings(
-          tool, scripts, [](const Linter& asked, auto inputs) { return run_linter(asked, inputs); }, out);
+      add_lint_findings(tool, scripts, std::bind_front(recall_or_lint, store), out);
     } else if (!repo.graph().workflows().empty()) {
       // `check` has refused to start by now. A report or a comment is still worth having.
       out.push_back({.severity = Severity::note,

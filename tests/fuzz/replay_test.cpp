@@ -28,7 +28,7 @@ int replay_folder(const std::string& folder, void (*target)(std::string_view)) {
 TEST_CASE("every fuzz seed and kept crash upholds its target's invariants", "[fuzz]") {
   const std::pair<std::string, void (*)(std::string_view)> targets[] = {
       {"expression", fuzz::expression}, {"glob", fuzz::glob}, {"shell", fuzz::shell},
-      {"version", fuzz::version},       {"yaml", fuzz::yaml},
+      {"version", fuzz::version},       {"yaml", fuzz::yaml}, {"repository", fuzz::repository},
   };
   for (const auto& [name, target] : targets) {
     CHECK(replay_folder("seeds/" + name, target) > 0);

@@ -1,5 +1,5 @@
-// Jobs run the same steps and set-up scripts hundreds of times, so a run that would go the same way is taken from the
-// host.
+// Jobs run the same steps and set-up scripts, and source the same libraries, hundreds of times. A run that would go the
+// same way is taken from the host.
 
 #include "shell/run/machine.h"
 
@@ -10,6 +10,9 @@ struct ChildRun {
   std::string output;
   Status status;
   std::size_t cost = 0;
+  // These are for a sourced file, which has no shell of its own.
+  SourceEffects effects;
+  bool may_fail = false;
 };
 
 namespace {
@@ -61,7 +64,59 @@ void run_or_recall(Machine& machine, const Script& script, const std::string& ke
   machine.host.end_child(script, key, std::make_shared<const ChildRun>(std::move(made)));
 }
 
+/// The parts of a machine that `SourceEffects` leaves out. A run that changes one is not kept.
+auto unwatched_parts(const Machine& machine) {
+  return std::tuple(machine.running(), machine.guards, machine.output.get(), machine.input.get(), machine.traps.size(),
+                    machine.locals ? machine.locals->size() : 0);
+}
+
+/// Computed scripts end with their machine.
+bool outlives_machine(const SourceEffects& effects, const Machine& machine) {
+  return std::ranges::none_of(effects.origins, [&](const Origin& origin) {
+    return std::ranges::any_of(machine.computed_scripts, [&](const Script& each) { return &each == origin.script; });
+  });
+}
+
 }  // namespace
+
+void run_sourced_script(Machine& machine, const Script& script, const std::string& path, Action run) {
+  if (machine.input || machine.guessing || machine.output->kind != Sink::Kind::discard || !machine.traps.empty())
+    return run();
+  State& state = machine.state;
+  std::string key = '.' + circumstances(machine, false);
+  for (const int part :
+       {state.scope.shell, state.scope.first, int{machine.in_condition}, int{machine.locals != nullptr},
+        static_cast<int>(machine.status.succeeds), int{machine.status.presumed}, machine.status.code}) {
+    key += static_cast<char>(part);
+  }
+  key += path;
+  const ChildRun* earlier = machine.host.recall(script, key, [&](const ChildRun& candidate) {
+    return candidate.cost < machine.budget && state.would_repeat(candidate.effects);
+  });
+  if (earlier) {
+    state.repeat(earlier->effects);
+    machine.spend(earlier->cost);
+    machine.status = earlier->status;
+    machine.may_fail = machine.may_fail || earlier->may_fail;
+    return;
+  }
+
+  if (!machine.host.begin_child(false)) return run();
+  const Override expressions(machine.expressions, {});
+  const auto before = unwatched_parts(machine);
+  const std::size_t budget = machine.budget;
+  const bool might_fail = std::exchange(machine.may_fail, false);
+  state.watch_source();
+  run();
+  auto made = std::make_shared<const ChildRun>(ChildRun{.status = machine.status,
+                                                        .cost = budget - machine.budget,
+                                                        .effects = state.end_source(),
+                                                        .may_fail = machine.may_fail});
+  machine.may_fail = machine.may_fail || might_fail;
+  const bool is_fit =
+      unwatched_parts(machine) == before && machine.pipes.empty() && outlives_machine(made->effects, machine);
+  machine.host.end_child(script, key, is_fit ? std::move(made) : nullptr);
+}
 
 void run_top_script(Machine& machine, const Script& script, const Start& start, Action run) {
   if (!start.environment.empty()) return run();

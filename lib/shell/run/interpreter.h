@@ -51,7 +51,7 @@ struct Outcome {
 };
 
 class Interpreter;
-/// A finished run of a script in a child shell. Only the interpreter looks inside.
+/// A finished run of a step, a child script or a sourced file. Only the interpreter looks inside.
 struct ChildRun;
 struct Machine;
 
@@ -99,7 +99,7 @@ class Host {
   /// this may hide; it is empty when nothing points at any.
   virtual void overlook(const Evidence& /*limit*/, std::string_view /*path*/) {}
 
-  /// A host may keep the runs of scripts in shells of their own, to spare the interpreter from repeating them. These
+  /// A host may keep the runs of scripts, to spare the interpreter from repeating them. These
   /// come between `enter` and `leave`, or for a `quiet` start. To recall a run that was kept under the same key and
   /// `fits`, the host repeats all that the run made it do. Otherwise `begin_child` and `end_child` surround the run,
   /// which is null if it is not fit to keep.

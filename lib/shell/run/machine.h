@@ -220,6 +220,8 @@ void run_shell(Machine& machine, const Call& call);
 void run_top_script(Machine& machine, const Script& script, const Start& start, Action run);
 /// `words` start at the script's path.
 void run_child_script(Machine& machine, const Script& script, const FileAccess& file, const List& words, bool pipefail);
+/// `run` follows the file in this shell.
+void run_sourced_script(Machine& machine, const Script& script, const std::string& path, Action run);
 
 // wrappers.cpp
 /// These return false when the command is not theirs.

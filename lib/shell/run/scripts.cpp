@@ -153,7 +153,9 @@ void source_file(Machine& machine, const Call& call) {
   const Script* script = machine.host.enter(file, true);
   if (!script) return run_unseen(machine);
   const auto follow = [&] {
-    with_target(machine, Target::Kind::call, [&] { run_script(machine, *script, file.path); });
+    run_sourced_script(machine, *script, file.path, [&] {
+      with_target(machine, Target::Kind::call, [&] { run_script(machine, *script, file.path); });
+    });
   };
   if (file.arguments.empty()) {
     follow();

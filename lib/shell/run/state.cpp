@@ -7,7 +7,7 @@ namespace willrun::shell {
 namespace {
 
 bool same_body(const Definition& left, const Definition& right) {
-  return left.body == right.body && left.origin == right.origin;
+  return left.body == right.body && (left.origin == right.origin || *left.origin == *right.origin);
 }
 
 bool same_definition(const Definition* left, const Definition* right) {
@@ -15,12 +15,6 @@ bool same_definition(const Definition* left, const Definition* right) {
     if (!left || !right || !same_body(*left, *right)) return false;
   }
   return true;
-}
-
-bool same_value(const Variable& left, const Variable& right) {
-  const bool same_list = left.list == right.list || (left.list && right.list && *left.list == *right.list);
-  return same_list && left.is_set == right.is_set && left.text == right.text &&
-         same_definition(left.definition, right.definition);
 }
 
 List common_start(const List& left, const List& right) {
@@ -46,6 +40,12 @@ List either_list(const List& left, const List& right) {
 }
 
 }  // namespace
+
+bool same_value(const Variable& left, const Variable& right) {
+  const bool same_list = left.list == right.list || (left.list && right.list && *left.list == *right.list);
+  return same_list && left.is_set == right.is_set && left.text == right.text &&
+         same_definition(left.definition, right.definition);
+}
 
 void List::extend(const List& more) {
   if (!more.counted()) exact = std::min(exact, items.size() + more.exact);
@@ -82,12 +82,16 @@ Slot& State::variable(std::string_view name) {
     found = variables_.try_emplace(std::string(name)).first;
     found->second.name = found->first;
   }
-  return found->second;
+  return touch(found->second);
 }
 
 Slot& State::function(std::string_view name) {
-  Slot* known = find_function(name);
-  return known ? *known : functions_[std::string(name)];
+  auto found = functions_.find(name);
+  if (found == functions_.end()) {
+    found = functions_.try_emplace(std::string(name)).first;
+    found->second.function = found->first;
+  }
+  return touch(found->second);
 }
 
 void State::define(std::string_view name, const Commands& body, const Origin& origin) {
@@ -95,12 +99,15 @@ void State::define(std::string_view name, const Commands& body, const Origin& or
 }
 
 Slot* State::find_function(std::string_view name) {
+  // A sourced file also depends on the functions that are not there.
+  if (!source_watches_.empty()) return &function(name);
   const auto found = functions_.find(name);
   return found == functions_.end() ? nullptr : &found->second;
 }
 
 const Variable& State::visible(Slot& slot, const Variable& value) {
   if (value.shell == scope.shell) return value;
+  if (!source_watches_.empty()) touches_[touch(slot).touched - 1].inherited = true;
   const Variable& seen = from_outside(slot, value);
   note_inherited(slot, value, &seen);
   return seen;
@@ -154,7 +161,7 @@ const Variable& State::from_outside(Slot& slot, const Variable& value) {
   if (from_parent && (value.exported || value.is_set == Verdict::no)) return value;
   if (slot.name.empty()) return slot.inherited = Variable::unset();
   if (from_parent && host_.in_environment(slot.name)) return value;
-  auto text = from_parent ? std::nullopt : host_.environment(slot.name);
+  auto text = from_parent ? std::nullopt : ask_host(slot.name);
   if (!text)
     return slot.inherited = !from_parent && host_.is_unset(slot.name) ? Variable::unset() : Variable::unknown();
   const Verdict is_set = is_wholly_unknown(*text) ? Verdict::maybe : Verdict::yes;
@@ -169,6 +176,7 @@ const Variable& State::get_exported(std::string_view name) {
 }
 
 void State::restore(Slot& slot, Variable&& value) {
+  touch(slot);
   if (!marks_.empty() && slot.saved <= marks_.back()) {
     trail_.emplace_back(slot);
     slot.saved = trail_.size();

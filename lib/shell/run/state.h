@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <deque>
+#include <list>
 #include <memory>
 #include <string>
 #include <utility>
@@ -44,6 +46,8 @@ struct Origin {
   Strings placeholders;
   /// `BASH_SOURCE`
   std::string name;
+
+  bool operator==(const Origin&) const = default;
 };
 
 /// One body that a function may have, and a link to the next.
@@ -82,6 +86,8 @@ struct Variable {
 struct Slot {
   /// Empty for a function or setting, which the host is never asked about.
   std::string_view name;
+  /// The name of a function.
+  std::string_view function;
   Variable value;
   /// Holds the host's answer, so that it can be returned by reference.
   Variable inherited;
@@ -89,6 +95,8 @@ struct Slot {
   std::size_t saved = 0;
   /// One more than the position of its latest note, if a watch has one.
   std::size_t noted = 0;
+  /// The same among the touches, if a `source` is being watched.
+  std::size_t touched = 0;
   /// Nothing will read it again, so its changes do not count.
   bool retired = false;
 };
@@ -103,6 +111,31 @@ struct Inherited {
   /// Nothing if it only assigned to it.
   std::optional<Variable> value;
 };
+
+/// What a sourced file found in the shell and left there. It points into no machine, so that any can repeat it.
+struct SourceEffects {
+  struct Use {
+    enum class Kind : std::uint8_t { variable, function, setting };
+
+    Kind kind = Kind::variable;
+    std::string name;
+    std::size_t setting = 0;
+    Variable before;
+    std::optional<Variable> after;
+    /// Whether it looked past this shell for the value.
+    bool inherited = false;
+  };
+
+  std::vector<Use> uses;
+  /// What it asked of the host's environment, with the answers.
+  std::vector<std::pair<std::string, std::optional<std::string>>> environment;
+  /// The functions in `uses` point into these.
+  std::list<Definition> definitions;
+  std::list<Origin> origins;
+};
+
+/// Whether two hold the same, whatever their attributes.
+bool same_value(const Variable& left, const Variable& right);
 
 /// All that a subshell would copy. Nothing is copied: after `mark`, old values go on a trail, and `undo` restores them.
 class State {
@@ -119,10 +152,12 @@ class State {
   Slot& directory() { return directory_; }
   Slot& separators() { return separators_; }
 
-  const Variable& get(Slot& slot) { return slot.value.shell == scope.shell ? slot.value : visible(slot, slot.value); }
+  const Variable& get(Slot& slot) {
+    return touch(slot).value.shell == scope.shell ? slot.value : visible(slot, slot.value);
+  }
   const Variable& get(std::string_view name) { return get(variable(name)); }
   /// Whether a setting is certainly on.
-  bool is_on(Slot& setting) { return setting.value.shell == scope.shell && setting.value.text == "1"; }
+  bool is_on(Slot& setting) { return touch(setting).value.shell == scope.shell && setting.value.text == "1"; }
   /// As a child process would see it.
   const Variable& get_exported(std::string_view name);
   void set(Slot& slot, Variable&& value);
@@ -149,6 +184,13 @@ class State {
   void watch_next_shell();
   std::optional<std::vector<Inherited>> end_watch();
   bool would_inherit(const std::vector<Inherited>& inherited);
+
+  /// Notes what a sourced file reads and changes, until `end_source`.
+  void watch_source();
+  SourceEffects end_source();
+  bool would_repeat(const SourceEffects& effects);
+  /// `effects` must outlive the state.
+  void repeat(const SourceEffects& effects);
 
   /// Which shell is running, and the outermost one whose exported variables it inherits.
   struct Scope {
@@ -181,6 +223,30 @@ class State {
     Inherited inherited;
   };
 
+  struct SourceWatch {
+    std::size_t mark = 0;
+    std::size_t first_touch = 0;
+    std::size_t first_answer = 0;
+  };
+
+  struct Touch {
+    Slot* slot;
+    std::size_t earlier;
+    Variable before;
+    bool inherited = false;
+  };
+
+  /// Every way to a slot passes here before it reads or writes the value.
+  Slot& touch(Slot& slot) {
+    if (!source_watches_.empty() && slot.touched <= source_watches_.back().first_touch) add_touch(slot, slot.value);
+    return slot;
+  }
+  void add_touch(Slot& slot, const Variable& before);
+  std::array<Slot*, 7> settings() {
+    return {&arguments, &script_name, &directory_stack, &no_globbing, &pipefail, &export_all, &ignore_case};
+  }
+  Slot& slot_of(const SourceEffects::Use& use);
+  std::optional<std::string> ask_host(std::string_view name);
   const Variable& visible(Slot& slot, const Variable& value);
   const Variable& from_outside(Slot& slot, const Variable& value);
   bool is_exported(const Variable& value) const { return value.exported && value.shell >= scope.first; }
@@ -195,6 +261,9 @@ class State {
   std::vector<std::size_t> marks_;
   std::vector<Watch> watches_;
   std::vector<Note> notes_;
+  std::vector<SourceWatch> source_watches_;
+  std::vector<Touch> touches_;
+  decltype(SourceEffects::environment) answers_;
   std::deque<Definition> definitions_;
   Slot& directory_ = variable("PWD");
   Slot& separators_ = variable("IFS");
