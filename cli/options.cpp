@@ -239,7 +239,7 @@ void add_report(CLI::App& app, Defined& options) {
   CLI::App& report = add_command(app, options, run_report, "report", "Write the whole audit as one HTML page");
   add_value(report, "-o,--output", "FILE", into(options.output), "The file to write, or - for standard output")
       ->required();
-  add_history_option(report, options, "Rank findings by the last N commits, and replay those for cost (default: 200)");
+  add_history_option(report, options, "Rank findings by the last N commits; cost replays those, or else 200");
   add_as_of(report, options.source);
   add_source_options(report, options.source);
 }

@@ -112,8 +112,8 @@ std::string markdown_preface(const std::vector<const Rule*>& chosen) {
 
 <!-- Generated from the files under rules/ by scripts/rewrite-golden -->
 
-An **error** means that GitHub will refuse the file. A **warning** is worth fixing. A **note** is true but may be
-deliberate, and is shown only with `--all`. Each example is a whole repository, followed by what
+An **error** means that GitHub will refuse the workflow or action. A **warning** is worth fixing. A **note** may be
+deliberate or is in doubt, and is shown only with `--all`. Each example is a whole repository, followed by what
 `willrun check --all --rule NAME --as-of {}` finds in it.
 
 | Rule | Reports |

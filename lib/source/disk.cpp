@@ -14,11 +14,10 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "os/open_folder.h"
 
 namespace willrun {
 namespace {
-
-constexpr int directory_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 
 EntryContents system_problem() {
   return {.problem = fmt::format("it cannot be opened ({})", to_lower(std::generic_category().message(errno)))};
@@ -62,26 +61,13 @@ EntryContents read_regular_file(const Descriptor& directory, const std::string& 
 
 }  // namespace
 
-Disk::Disk(const std::filesystem::path& root) : root_(open(root.c_str(), directory_flags)) {
+Disk::Disk(const std::filesystem::path& root) : root_(open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
   if (!root_) throw Error(fmt::format("cannot open {}: {}", root.string(), std::generic_category().message(errno)));
-}
-
-Descriptor Disk::open_directory(std::string_view directory) const {
-  if (directory.empty()) return Descriptor(openat(root_.number(), ".", directory_flags));
-  Descriptor current;
-  // O_NOFOLLOW guards only the last segment, so take them one at a time.
-  for (; !directory.empty(); directory = after(directory, '/')) {
-    const std::string segment(before(directory, '/'));
-    if (segment == "..") return {};
-    current = Descriptor(openat((current ? current : root_).number(), segment.c_str(), directory_flags | O_NOFOLLOW));
-    if (!current) break;
-  }
-  return current;
 }
 
 std::optional<std::vector<Disk::Item>> Disk::list(std::string_view directory) const {
   std::vector<Item> items;
-  Descriptor opened = open_directory(directory);
+  Descriptor opened = open_folder_beneath(root_, directory);
   if (!opened && errno == EACCES) return std::nullopt;
   DIR* stream = fdopendir(opened.release());
   if (!stream) return items;
@@ -95,7 +81,7 @@ std::optional<std::vector<Disk::Item>> Disk::list(std::string_view directory) co
 }
 
 EntryContents Disk::read(const Entry& entry) const {
-  const Descriptor directory = open_directory(path::parent(entry.path));
+  const Descriptor directory = open_folder_beneath(root_, path::parent(entry.path));
   if (!directory) return system_problem();
   const std::string name(path::name(entry.path));
   return entry.kind == EntryKind::symlink ? read_link(directory, name) : read_regular_file(directory, name);

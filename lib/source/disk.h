@@ -30,8 +30,6 @@ class Disk {
   EntryContents read(const Entry& entry) const;
 
  private:
-  Descriptor open_directory(std::string_view directory) const;
-
   Descriptor root_;
 };
 

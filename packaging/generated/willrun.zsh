@@ -29,6 +29,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text, json, github, sarif or lintrunner (default\: text)]:FORMAT:(text json github sarif lintrunner)' \
     '*--all[Also show notes, and the places that could not be followed]' \
     '*--rule[Run only this rule; repeatable]:NAME:(missing-path no-path-filter dead-path ineffective-filter missing-script orphan-script orphan-test stale-pin pin-conflict unverified-download label-only-job label-wiring sibling-drift missing-shard job-never-runs constant-condition undefined-reference required-check concurrency-clash trigger-drift dead-branch idle-trigger token-starts-nothing fork-without-secret masked-failure type-mismatch unknown-runner script-injection unsafe-step script-lint invalid-action invalid-workflow unused-suppression)' \
@@ -50,6 +51,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or json (default\: text)]:FORMAT:(text json)' \
     '*--all[List every job with its check names]' \
     '*--why[Explain one job\: ID, FILE.yml\:ID, CALLER/ID or its name on GitHub]:JOB: ' \
@@ -72,6 +74,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or json (default\: text)]:FORMAT:(text json)' \
     '*--all[Show the evidence for every job, however alike]' \
     '*--rev[A commit, instead of the files on disk]:REV: ' \
@@ -82,6 +85,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or json (default\: text)]:FORMAT:(text json)' \
     '*--all[Name every job that uses a place, however many]' \
     '*--online[Ask indexes, GitHub and download addresses whether each pin still exists]' \
@@ -95,6 +99,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or json (default\: text)]:FORMAT:(text json)' \
     '*--all[List every check, however alike]' \
     '*--rev[A commit, instead of the files on disk]:REV: ' \
@@ -104,6 +109,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or json (default\: text)]:FORMAT:(text json)' \
     '*--all[List every job that starts]' \
     '*--history[Replay the last N commits (default\: 200)]:N: ' \
@@ -114,6 +120,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[dot, mermaid or json (default\: dot)]:FORMAT:(dot mermaid json)' \
     '*--plan[Mark what the change starts; implied by the options of a change or event]' \
     '*--changed[A changed or new file; repeatable]:FILE:_files' \
@@ -136,9 +143,10 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*-o[The file to write, or - for standard output]:FILE:_files' \
     '*--output[The file to write, or - for standard output]:FILE:_files' \
-    '*--history[Rank findings by the last N commits, and replay those for cost (default\: 200)]:N: ' \
+    '*--history[Rank findings by the last N commits; cost replays those, or else 200]:N: ' \
     '*--as-of[Measure ages from this day (default\: today, or the date of --rev)]:DATE: ' \
     '*--rev[A commit, instead of the files on disk]:REV: ' \
     '*--staged[The index, instead of the files on disk]' \
@@ -147,6 +155,7 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--post[In GitHub Actions, keep one comment on the pull request up to date]' \
     '*--author[Whose comment to keep (default\: the token'\''s owner)]:LOGIN: ' \
     '*--as-of[Measure ages from this day (default\: today, or the date of --rev)]:DATE: ' \
@@ -167,12 +176,14 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--format[text or markdown (default\: text)]:FORMAT:(text markdown)' \
     '*:NAME:(missing-path no-path-filter dead-path ineffective-filter missing-script orphan-script orphan-test stale-pin pin-conflict unverified-download label-only-job label-wiring sibling-drift missing-shard job-never-runs constant-condition undefined-reference required-check concurrency-clash trigger-drift dead-branch idle-trigger token-starts-nothing fork-without-secret masked-failure type-mismatch unknown-runner script-injection unsafe-step script-lint invalid-action invalid-workflow unused-suppression)' ;;
   arguments,init) _arguments \
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*--hook[Add the hook to .pre-commit-config.yaml (default\: the hook and the bot)]' \
     '*--bot[Write .github/workflows/willrun.yml]' \
     '*--action[The action that the bot'\''s workflow uses]:OWNER/NAME@REF: ' ;;
@@ -180,5 +191,6 @@ case $state,$line[1] in
     '*-h[Print this help message and exit]' \
     '*--help[Print this help message and exit]' \
     '*-C[Start in DIR]:DIR:_files -/' \
+    '*--no-cache[Neither read nor write the cache]' \
     '*:SHELL:(bash zsh fish)' ;;
 esac

@@ -197,7 +197,7 @@ const Rule label_wiring{
     .why = "Whoever adds the label expects its jobs to start, and takes the absence of a failure for a pass.",
     .fix =
         "Keep `ciflow_push_tags` and the workflows' `push.tags` in step. Where an `if:` tests a label, write "
-        "`types: [opened, synchronize, reopened, labeled]`.",
+        "`types: [opened, synchronize, reopened, labeled]`. `--fix` adds `ready_for_review` to a list of types.",
     .example = {{".github/workflows/ci.yml", R"(on: pull_request
 jobs:
   benchmark:

@@ -146,7 +146,7 @@ const Rule script_lint{
         "A script inside YAML is hidden from the editor and from the linters that check the repository's other code.",
     .fix =
         "Change the script. To keep it as it is, write `# shellcheck disable=CODE` above the command, or list the code "
-        "under `subjects` in the configuration's `ignore`. A `.shellcheckrc` is not read.",
+        "as the `subject` of an entry in the configuration's `ignore`. A `.shellcheckrc` is not read.",
     .example = {{".github/willrun.yml", "with: [shellcheck]\n"}, {".github/workflows/ci.yml", R"(on: pull_request
 jobs:
   test:

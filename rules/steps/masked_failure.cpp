@@ -133,7 +133,9 @@ const Rule masked_failure{
     .why =
         "A step with no `shell:` runs in `bash -e` without `pipefail`, or on Windows in PowerShell, where only the "
         "last program's status counts. The job stays green while its tests fail.",
-    .fix = "Set `shell: bash`, which turns on `pipefail`, or give each test command a step of its own.",
+    .fix =
+        "Set `shell: bash`, which turns on `pipefail`, or give each test command a step of its own. `--fix` sets it "
+        "for a step with one pipe on GitHub's Ubuntu or macOS runners.",
     .example = {{".github/workflows/ci.yml", R"(on: pull_request
 jobs:
   test:

@@ -14,13 +14,18 @@ std::span<const T> shown_part(const std::vector<T>& items, std::size_t most, Tex
   return std::span(items).first(style.all ? items.size() : std::min(most, items.size()));
 }
 
+std::string replayed_commits(const Cost& cost) {
+  if (cost.commits == 1) return "As a pull request, the last commit";
+  return fmt::format("As pull requests, the last {} commits", cost.commits);
+}
+
 void show_cost_summary(Screen& screen, const Cost& cost) {
   const bool exact = std::ranges::all_of(cost.jobs, &JobCost::exact);
   const std::size_t needless = cost.total(&JobCost::needless_runs);
   screen.line(
       0, {{fmt::format(
-               "As pull requests, the last {} would cause {}{} of {}; {} needless.", counted(cost.commits, "commit"),
-               exact ? "" : "at least ", counted(cost.total(&JobCost::runs), "run"), counted(cost.jobs.size(), "job"),
+               "{} would cause {}{} of {}; {} needless.", replayed_commits(cost), exact ? "" : "at least ",
+               counted(cost.total(&JobCost::runs), "run"), counted(cost.jobs.size(), "job"),
                needless == 0 ? "none is known to be" : fmt::format("{} {}", needless, needless == 1 ? "is" : "are")),
            Tone::strong}});
   screen.line(0, {{"These are counts of runs (starts times matrix rows), not minutes."}});
@@ -99,8 +104,7 @@ std::string cost_text(const Cost& cost, TextStyle style) {
   constexpr std::size_t most_filters = 3;
   Screen screen(style.colour);
   if (cost.jobs.empty()) {
-    screen.line(0, {{fmt::format("As pull requests, the last {} would start no job.", counted(cost.commits, "commit")),
-                     Tone::strong}});
+    screen.line(0, {{replayed_commits(cost) + " would start no job.", Tone::strong}});
   } else {
     show_cost_summary(screen, cost);
     show_cost_table(screen, cost, style);
