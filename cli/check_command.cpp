@@ -122,6 +122,7 @@ Outcome run_check(const Options& options, Session& session) {
   refuse_contradictions(options);
   SourceOptions source = options.source;
   source.needs_workflows = options.since.empty();
+  source.compared = options.since;
   source.needs_notes = options.all || options.fail_on == Severity::note;
   const Repository& repository = session.open(source, options.paths.empty() ? "" : options.paths.front());
   require_linters(options, repository, session);

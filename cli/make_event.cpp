@@ -140,9 +140,8 @@ std::string base_commit(const Repository& repository, const std::string& range, 
   if (!repository.git()) return "";
   const Git& git = *repository.git();
   if (!range.empty()) return git.range_start(range);
-  const auto head = repository.commit() ? repository.commit() : git.find_commit("HEAD");
   try {
-    return head ? git.fork_point(base.empty() ? repository.default_branch() : base, *head) : "";
+    return git.fork_point(base.empty() ? repository.default_branch() : base, repository.commit().value_or("HEAD"));
   } catch (const Error&) {
     // Had the change depended on the base, `make_event` would have said so. Named files need none.
     return "";

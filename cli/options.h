@@ -26,6 +26,8 @@ struct SourceOptions {
   /// Added to the configured ones.
   Strings script_linters;
   bool no_cache = false;
+  /// A revision whose files will be asked for too.
+  std::string compared;
 };
 
 /// The event as the user spelled it; `make_event` fills in the rest.

@@ -56,6 +56,12 @@ Settings names_in_git(const std::optional<Git>& git) {
   return {.repository = git->remote_repository().value_or(""), .default_branch = git->default_branch().value_or("")};
 }
 
+std::shared_ptr<const Tree> files_at(const Git& git, const std::string& revision) {
+  if (contains(revision, "...")) return git.commit_tree(git.range_start(revision));
+  const auto found = revision == "HEAD" ? git.find_commit(revision) : git.commit(revision);
+  return found ? git.commit_tree(*found) : std::make_unique<MemoryTree>();
+}
+
 bool has_workflows(const Tree& tree) {
   return std::ranges::any_of(tree.under(workflows_directory), is_workflow_path, &Entry::path);
 }
@@ -71,6 +77,8 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
   find_root(folder_of_anchor(start_, anchor));
   // Asking takes git two runs, which can pass while the files are listed.
   Background names([git = git_] { return names_in_git(git); });
+  std::optional<Background<std::shared_ptr<const Tree>>> compared;
+  if (git_ && !source.compared.empty()) compared.emplace([&, git = *git_] { return files_at(git, source.compared); });
   std::unique_ptr<const Tree> files = read_tree(source.revision);
   if (git_) git_names_ = names.get();
   if (!files || (source.needs_workflows && !has_workflows(*files))) {
@@ -86,6 +94,7 @@ Repository::Repository(const SourceOptions& source, const std::string& anchor)
   snapshot_.emplace(std::move(files), completed(std::move(config.settings)), std::move(config.policy),
                     source.as_of ? *source.as_of : default_day());
   open_cache();
+  if (git_ && compared) earlier_trees_.get(source.compared, [&] { return compared->get(); });
 }
 
 void Repository::open_cache() {
@@ -109,12 +118,7 @@ const std::string& Repository::default_branch() const {
 }
 
 std::shared_ptr<const Tree> Repository::tree_at(const std::string& revision) const {
-  return earlier_trees_.get(revision, [&]() -> std::shared_ptr<const Tree> {
-    const Git& history = git_for("--since");
-    if (contains(revision, "...")) return history.commit_tree(history.range_start(revision));
-    const auto found = revision == "HEAD" ? history.find_commit(revision) : history.commit(revision);
-    return found ? history.commit_tree(*found) : std::make_unique<MemoryTree>();
-  });
+  return earlier_trees_.get(revision, [&] { return files_at(git_for("--since"), revision); });
 }
 
 Snapshot Repository::snapshot_of(std::shared_ptr<const Tree> files) const {

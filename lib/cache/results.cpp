@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "cache/record.h"
+#include "os/thread_pool.h"
 
 namespace willrun::cache {
 namespace {
@@ -20,32 +21,20 @@ std::string digest_of_listings(const Trees& trees) {
   return digest(listings);
 }
 
-/// Tells the states of files, and reads each at most once.
-class FileStates {
- public:
-  explicit FileStates(const Trees& trees) : trees_(trees) {}
-
-  /// In all the trees.
-  const std::string& of(std::string_view path) {
-    const auto [known, is_new] = states_.try_emplace(std::string(path));
-    if (!is_new) return known->second;
-    for (const Tree* tree : trees_) {
-      const Entry* entry = tree->find(path);
-      add_field(known->second, entry ? state_of(*tree, *entry) : "");
+/// In all the trees.
+std::string state_of(std::string_view path, const Trees& trees) {
+  std::string state;
+  for (const Tree* tree : trees) {
+    const Entry* entry = tree->find(path);
+    if (!entry || !entry->object.empty()) {
+      add_field(state, entry ? entry->object : "");
+      continue;
     }
-    return known->second;
+    const EntryContents contents = tree->peek(*entry);
+    add_field(state, digest(contents.text) + contents.problem);
   }
-
- private:
-  static std::string state_of(const Tree& tree, const Entry& entry) {
-    if (!entry.object.empty()) return entry.object;
-    const EntryContents contents = tree.peek(entry);
-    return digest(contents.text) + contents.problem;
-  }
-
-  const Trees& trees_;
-  TextMap<std::string> states_;
-};
+  return state;
+}
 
 }  // namespace
 
@@ -56,14 +45,17 @@ std::optional<std::string> Results::recall(std::string_view question, const Tree
   const std::string stored = store_.get(record_of({circumstances_, question}));
   if (stored.empty()) return std::nullopt;
   const std::string listings = digest_of_listings(trees);
-  FileStates states(trees);
+  Memo<std::string_view, std::string> states;
   for (const std::string_view kept : fields_of(stored)) {
     const auto parts = fields_of(kept);
     if (parts.size() != 3 || parts[0] != listings) continue;
     const auto files = fields_of(parts[1]);
-    std::size_t same = 0;
-    while (same + 1 < files.size() && states.of(files[same]) == files[same + 1]) same += 2;
-    if (same < files.size()) continue;
+    std::atomic<bool> holds = files.size() % 2 == 0;
+    parallel_for(files.size() / 2, [&](std::size_t index) {
+      const std::string_view path = files[2 * index];
+      if (holds && states.get(path, [&] { return state_of(path, trees); }) != files[2 * index + 1]) holds = false;
+    });
+    if (!holds) continue;
     for (std::size_t index = 0; index < files.size(); index += 2) relied_on_.emplace(files[index]);
     return std::string(parts[2]);
   }
@@ -79,9 +71,8 @@ void Results::keep(std::string_view question, const Trees& trees, std::string_vi
       paths.insert(file->path());
     }
   }
-  FileStates states(trees);
   std::string files;
-  for (const std::string& path : paths) files += record_of({path, states.of(path)});
+  for (const std::string& path : paths) files += record_of({path, state_of(path, trees)});
   const std::string listings = digest_of_listings(trees);
   const std::string latest = record_of({listings, files, answer});
 

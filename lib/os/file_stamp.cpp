@@ -10,6 +10,8 @@
 #include <climits>
 #endif
 
+#include "os/process.h"
+
 namespace willrun {
 
 std::string file_stamp(const std::filesystem::path& file) {
@@ -21,6 +23,16 @@ std::string file_stamp(const std::filesystem::path& file) {
   const timespec changed = status.st_ctim;
 #endif
   return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, changed.tv_sec, changed.tv_nsec);
+}
+
+std::string sha256_of(const std::filesystem::path& file) {
+#ifdef __APPLE__
+  const std::string line = run_process({"shasum", "--algorithm", "256", "--", file.string()}).output;
+#else
+  const std::string line = run_process({"sha256sum", "--", file.string()}).output;
+#endif
+  // A backslash in front says that the name has escapes.
+  return std::string(without_prefix(before(line, ' '), "\\"));
 }
 
 std::string program_stamp() {

@@ -9,8 +9,11 @@ namespace willrun {
 
 DiskSurvey::DiskSurvey(const Disk& disk, const std::vector<std::string_view>& tracked) : disk_(disk) {
   std::vector<std::pair<const std::string, Folder>*> unlisted{&*folders_.try_emplace("").first};
+  std::string_view previous;
   for (const std::string_view file : tracked) {
-    for (std::string_view folder = path::parent(file); !folders_.contains(folder); folder = path::parent(folder)) {
+    if (path::parent(file) == previous) continue;
+    previous = path::parent(file);
+    for (std::string_view folder = previous; !folders_.contains(folder); folder = path::parent(folder)) {
       unlisted.push_back(&*folders_.try_emplace(std::string(folder)).first);
     }
   }
@@ -26,9 +29,11 @@ DiskSurvey::Folder DiskSurvey::list(std::string_view directory) const {
 
 std::optional<Disk::Kind> DiskSurvey::kind(std::string_view file, Disk::Kind expected) {
   const std::string_view directory = path::parent(file);
-  auto listed = folders_.find(directory);
-  if (listed == folders_.end()) listed = folders_.emplace(directory, list(directory)).first;
-  Folder& folder = listed->second;
+  if (!latest_ || latest_->first != directory) {
+    const auto listed = folders_.find(directory);
+    latest_ = &*(listed != folders_.end() ? listed : folders_.emplace(directory, list(directory)).first);
+  }
+  Folder& folder = latest_->second;
   if (!folder.items) return expected;
   const std::string_view name = path::name(file);
   const auto item = std::ranges::partition_point(*folder.items, [&](const Disk::Item& one) { return one.name < name; });

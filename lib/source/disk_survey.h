@@ -33,6 +33,8 @@ class DiskSurvey {
 
   const Disk& disk_;
   TextMap<Folder> folders_;
+  /// Files are asked about in order, so most are in the folder of the one before.
+  TextMap<Folder>::value_type* latest_ = nullptr;
 };
 
 }  // namespace willrun

@@ -44,6 +44,32 @@ Change one_for_each_path(Change change) {
   return merged;
 }
 
+void read_changed_lines(const GitCommand& git, const Strings& sides, Change& change) {
+  Strings modified;
+  for (const ChangedFile& file : change) {
+    if (file.kind == ChangeKind::modified) modified.push_back(file.path);
+  }
+  if (modified.empty()) return;
+  Strings arguments{"--literal-pathspecs",
+                    "-c",
+                    "core.quotePath=false",
+                    "diff",
+                    "--unified=0",
+                    "--inter-hunk-context=0",
+                    "--no-prefix",
+                    "--no-color",
+                    "--no-renames",
+                    "--diff-filter=M",
+                    "--no-ext-diff",
+                    "--no-textconv",
+                    "--ignore-submodules=all",
+                    "--relative"};
+  append(arguments, sides);
+  // Without the blobs there is no patch, and every line counts.
+  const ProcessResult patch = git.run(limited_to(modified, std::move(arguments)));
+  if (patch.status == 0) add_changed_lines(patch.output, change);
+}
+
 Change all_added(const Tree& tree) {
   Change change;
   for (const Entry& entry : tree.entries()) change.push_back({entry.path, ChangeKind::added});
@@ -77,31 +103,12 @@ Change Git::diff(const Strings& sides) const {
     arguments.emplace_back("--");
     return git.run(arguments);
   };
-  Background patch([&] {
-    Strings arguments{"-c",
-                      "core.quotePath=false",
-                      "diff",
-                      "--unified=0",
-                      "--inter-hunk-context=0",
-                      "--no-prefix",
-                      "--no-color",
-                      "--no-renames",
-                      "--diff-filter=M",
-                      "--no-ext-diff",
-                      "--no-textconv",
-                      "--ignore-submodules=all",
-                      "--relative"};
-    append(arguments, sides);
-    arguments.emplace_back("--");
-    return git.run(arguments);
-  });
   ProcessResult result = compare("-M");
   // A partial clone may lack the blobs that similarity is measured on; exact renames need none.
   if (result.status != 0) result = compare("-M100%");
   if (result.status != 0) fail_with_git_error(result);
   Change change = one_for_each_path(parse_name_status(result.output));
-  // Without the blobs there is no patch, and every line counts.
-  if (const ProcessResult lines = patch.get(); lines.status == 0) add_changed_lines(lines.output, change);
+  read_changed_lines(git, sides, change);
   return change;
 }
 

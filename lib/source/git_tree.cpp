@@ -140,12 +140,17 @@ std::vector<Entry> tracked_entries(const std::vector<IndexRecord>& records, Disk
 
 }  // namespace
 
-Strings untracked_paths(const GitCommand& git, const Strings& places) {
-  Strings arguments{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"};
+Strings limited_to(const Strings& places, Strings arguments) {
+  arguments.emplace_back("--");
   // git tries every pathspec on every path, so past a point it is quicker to let it look everywhere.
   constexpr std::size_t most_places = 256;
   if (places.size() <= most_places) append(arguments, places);
-  return listed_paths(git, arguments);
+  return arguments;
+}
+
+Strings untracked_paths(const GitCommand& git, const Strings& places) {
+  return listed_paths(git,
+                      limited_to(places, {"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard"}));
 }
 
 std::unique_ptr<Tree> list_work_tree(const GitCommand& git) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/regex.h"
+#include "os/file_stamp.h"
 #include "source/git_tree.h"
 
 namespace willrun {
@@ -28,8 +29,7 @@ bool matches_pointer(const std::filesystem::path& file, std::string_view pointer
   const auto stated = Regex::cached(R"(^version \S+\noid sha256:([0-9a-f]{64})\nsize (\d+)\n$)").find(pointer);
   std::error_code absent;
   if (!stated || !std::filesystem::is_regular_file(std::filesystem::symlink_status(file, absent))) return false;
-  return std::to_string(std::filesystem::file_size(file, absent)) == stated->at(2) &&
-         run_process({"sha256sum", "--zero", "--", file.string()}).output.starts_with(stated->at(1));
+  return std::to_string(std::filesystem::file_size(file, absent)) == stated->at(2) && sha256_of(file) == stated->at(1);
 }
 
 }  // namespace

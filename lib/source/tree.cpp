@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/path.h"
@@ -32,9 +33,11 @@ void Tree::set_entries(std::vector<Entry> entries) {
   slots_ = std::vector<Slot>(entries_.size());
   by_path_.clear();
   by_path_.reserve(entries_.size() * 2);
+  std::optional<std::string_view> previous;
   for (const Entry& entry : entries_) {
     by_path_.emplace(entry.path, &entry);
     std::string_view folder = path::parent(entry.path);
+    if (std::exchange(previous, folder) == folder) continue;
     while (by_path_.try_emplace(folder).second) folder = path::parent(folder);
   }
 }

@@ -8,6 +8,8 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/checks.sh"
 unset "${!GIT_@}"
 export WILLRUN_HOME=maker/willrun WILLRUN_BUILD_TYPE=None GIT_CONFIG_GLOBAL=$scratch/gitconfig
 export PRE_COMMIT_HOME=$scratch/pre-commit UV_CACHE_DIR=$scratch/uv UV_OFFLINE=1 PIP_NO_INDEX=1 PIP_NO_CACHE_DIR=1
+# The wheel and the install from git compile the same files, in different folders.
+export TMPDIR=$scratch CCACHE_DIR=$scratch/ccache CCACHE_BASEDIR=$scratch CMAKE_CXX_COMPILER_LAUNCHER=ccache
 git config --global user.name test
 git config --global user.email test@example.invalid
 tools=$root/build/tools/packaging/bin
@@ -68,6 +70,7 @@ check_prefix conda site-functions
 
 # With no index to take scikit-build-core from, the environment sees the one that is installed.
 "$tools/python" -m venv --system-site-packages from-git
-quietly from-git/bin/pip install --no-build-isolation -C cmake.build-type=None "git+file://$scratch/source"
+quietly from-git/bin/pip install --no-build-isolation -C cmake.build-type=None -C build-dir=build/package-native \
+  "git+file://$scratch/source"
 check_prefix from-git site-functions
 echo "release_test: passed"

@@ -76,7 +76,7 @@ TEST_CASE("jobs share a script only if it finds the same around it", "[sharing]"
   CHECK(contains(users, "\"second\""));
 }
 
-TEST_CASE("a sourced file is shared only where it would go the same way", "[sharing]") {
+TEST_CASE("a sourced file or its function is shared only where it would go the same way", "[sharing]") {
   const Strings pieces = [] {
     constexpr std::string_view lines = R"(PART=a
 PART=b
@@ -126,19 +126,21 @@ if [ -n "$CI_FLAG" ]; then . ci/inner.sh; fi)";
     }
     return text;
   };
-  for (int round = 0; round < 60; ++round) {
+  for (int round = 0; round < 120; ++round) {
     MemoryTree tree{{"ci/a.sh", "make"},
                     {"ci/b.sh", "make"},
                     {"ci/c.sh", "make"},
                     {"ci/child.sh", "pick; bash ci/$PART.sh"},
                     {"ci/inner.sh", script(4, false)},
-                    {"ci/library.sh", script(5, true)}};
+                    {"ci/library.sh", script(5, true) + "work() {\n:\n" + script(5, true) + "}"}};
     std::string workflow = "on: push\njobs:\n";
     for (int job = 0; job < 12; ++job) {
-      const std::string body = script(2, true) + ". \"$GITHUB_WORKSPACE/ci/library.sh\"\n" + script(3, true);
+      const std::string body =
+          script(2, true) + ". \"$GITHUB_WORKSPACE/ci/library.sh\"\n" + script(1, true) + "work a\n" + script(3, true);
       const std::string file = fmt::format("ci/job{}.sh", job % 9);
       tree.add(file, random() % 4 == 0 ? fmt::format("main() {{\n{}}}\nmain", body) : body);
-      workflow += job_running(fmt::format("job{}", job), "bash " + file, random() % 2 ? "env: {PART: b}" : "");
+      const std::string step = round % 2 == 0 ? "bash " + file : body;
+      workflow += job_running(fmt::format("job{}", job), step, random() % 2 ? "env: {PART: b}" : "");
     }
     tree.add(".github/workflows/ci.yml", workflow);
     const auto uses = [&](bool share_work) {
@@ -146,15 +148,28 @@ if [ -n "$CI_FLAG" ]; then . ci/inner.sh; fi)";
       std::string text;
       for (const JobReach* job : repo.reach().jobs()) {
         for (const FileUse& use : job->footprint.uses) {
-          text += fmt::format("{} {} {} {}/{}\n", job->job.job->id, use.path, name_of(use.certainty),
-                              fmt::join(use.certain_sites, ","), fmt::join(use.possible_sites, ","));
+          text += fmt::format("{} {} {} {} {}/{}\n", job->job.job->id, use.path, name_of(use.certainty),
+                              static_cast<int>(use.via), fmt::join(use.certain_sites, ","),
+                              fmt::join(use.possible_sites, ","));
         }
       }
       return text;
     };
-    INFO(round);
+    std::string files;
+    for (const Entry& entry : tree.entries()) files += fmt::format("--- {}\n{}\n", entry.path, tree.peek(entry).text);
+    INFO(files);
     REQUIRE(uses(true) == uses(false));
   }
+}
+
+TEST_CASE("a script that missed a function is not shared with a job that exports it", "[sharing]") {
+  const Scratch repository;
+  repository.write("ci/child.sh", "build");
+  repository.write("ci/build.sh");
+  repository.write(".github/workflows/ci.yml",
+                   "on: pull_request\njobs:\n" + job_running("bare", "bash ci/child.sh") +
+                       job_running("given", "build() { bash ci/build.sh; }; export -f build; bash ci/child.sh"));
+  CHECK(contains(steady_users(repository, "ci/build.sh"), "given"));
 }
 
 TEST_CASE("a function that is sourced twice is one function", "[sharing]") {

@@ -222,6 +222,8 @@ void run_top_script(Machine& machine, const Script& script, const Start& start, 
 void run_child_script(Machine& machine, const Script& script, const FileAccess& file, const List& words, bool pipefail);
 /// `run` follows the file in this shell.
 void run_sourced_script(Machine& machine, const Script& script, const std::string& path, Action run);
+/// `run` follows the function, whose arguments are set.
+void run_function(Machine& machine, const Definition& definition, const Call& call, Action run);
 
 // wrappers.cpp
 /// These return false when the command is not theirs.

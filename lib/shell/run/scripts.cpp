@@ -134,7 +134,8 @@ void call_function(Machine& machine, const Variable& function, const Call& call)
   // The call may define the function anew.
   const Definition& definition = *function.definition;
   const auto enter = [&] {
-    with_arguments(machine, call.from(1).words, [&] { run_definitions(machine, definition); });
+    with_arguments(machine, call.from(1).words,
+                   [&] { run_function(machine, definition, call, [&] { run_definitions(machine, definition); }); });
   };
   if (function.is_set == Verdict::yes) {
     enter();

@@ -177,6 +177,7 @@ const Variable& State::get_exported(std::string_view name) {
 
 void State::restore(Slot& slot, Variable&& value) {
   touch(slot);
+  if (value.exported && !slot.function.empty()) has_exported_function_ = true;
   if (!marks_.empty() && slot.saved <= marks_.back()) {
     trail_.emplace_back(slot);
     slot.saved = trail_.size();

@@ -147,6 +147,8 @@ class State {
   void define(std::string_view name, const Commands& body, const Origin& origin);
   /// Null if no function ever had the name.
   Slot* find_function(std::string_view name);
+  /// On any path so far.
+  bool has_exported_function() const { return has_exported_function_; }
 
   /// `PWD` and `IFS`, which nearly every command reads.
   Slot& directory() { return directory_; }
@@ -257,6 +259,7 @@ class State {
   Host& host_;
   TextMap<Slot> variables_;
   TextMap<Slot> functions_;
+  bool has_exported_function_ = false;
   std::vector<Saved> trail_;
   std::vector<std::size_t> marks_;
   std::vector<Watch> watches_;
