@@ -6,7 +6,7 @@ option(WILLRUN_FUZZ "Build the libFuzzer programs; the preset `fuzz` has the fla
 option(WILLRUN_WERROR "Treat compiler warnings as errors" OFF)
 set(WILLRUN_HOME "" CACHE STRING "OWNER/NAME of the repository whose action `willrun init` puts in a workflow")
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several source files as one")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many; 0 for a whole module")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 40 CACHE STRING "How many; 0 for a whole module")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,10 +1,10 @@
 #include "os/open_folder.h"
 
 #include <fcntl.h>
-#include <sys/syscall.h>
 
 #if __has_include(<linux/openat2.h>)
 #include <linux/openat2.h>
+#include <sys/syscall.h>
 #endif
 
 #include <string>
