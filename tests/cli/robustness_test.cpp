@@ -1,6 +1,9 @@
 #include <fmt/format.h>
-#include <sys/fsuid.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/fsuid.h>
+#endif
 
 #include <nlohmann/json.hpp>
 
@@ -54,12 +57,19 @@ struct LeakyProject : ScratchRepository {
 /// Root may read anything, so it opens files as nobody for a while. That holds for this thread alone.
 class WithoutPrivilege {
  public:
-  WithoutPrivilege() { setfsuid(geteuid() == 0 ? nobody : geteuid()); }
+  WithoutPrivilege() { open_files_as(geteuid() == 0 ? nobody : geteuid()); }
   WithoutPrivilege(const WithoutPrivilege&) = delete;
   WithoutPrivilege& operator=(const WithoutPrivilege&) = delete;
-  ~WithoutPrivilege() { setfsuid(geteuid()); }
+  ~WithoutPrivilege() { open_files_as(geteuid()); }
 
  private:
+  /// Other systems have no such call, so do not run the tests as root there.
+  static void open_files_as([[maybe_unused]] uid_t user) {
+#ifdef __linux__
+    setfsuid(user);
+#endif
+  }
+
   ScopedVariable one_thread_{"WILLRUN_THREADS", "1"};
   static constexpr uid_t nobody = 65'534;
 };
