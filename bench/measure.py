@@ -36,12 +36,14 @@ def measure(command: list[str], checkout: Path, before_each: list[str] | None = 
     options = ["--shell=none", "--ignore-failure", "--warmup=1", "--min-runs=5", "--max-runs=20"]
     if before_each:
         options.append(f"--prepare={shlex.join(before_each)}")
-        subprocess.run(before_each, cwd=checkout, check=True)
     with tempfile.NamedTemporaryFile() as export:
         options.append(f"--export-json={export.name}")
-        megabytes = peak_megabytes(command, checkout)
         subprocess.run(["hyperfine", *options, shlex.join(command)], cwd=checkout, capture_output=True, check=True)
         result = json.loads(Path(export.name).read_text(encoding="utf-8"))["results"][0]
+    # Last, so that the cache is as warm as it was for the times.
+    if before_each:
+        subprocess.run(before_each, cwd=checkout, check=True)
+    megabytes = peak_megabytes(command, checkout)
     return Measurement(result["median"] * 1000, (result["user"] + result["system"]) * 1000, megabytes)
 
 
