@@ -8,6 +8,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace willrun {
@@ -16,7 +17,10 @@ struct PoolTask::State {
   std::function<void()> work;
   std::once_flag done;
 
-  void run() { std::call_once(done, work); }
+  /// The work is let go before its owner goes on, so that no result or exception is freed by the pool later.
+  void run() {
+    std::call_once(done, [&] { std::exchange(work, nullptr)(); });
+  }
 };
 
 namespace {
