@@ -8,12 +8,14 @@
 namespace willrun::yaml {
 namespace {
 
+std::string single_quoted(std::string_view text) { return "'" + replace_all(text, "'", "''") + "'"; }
+
 std::string written_like(const Node& model, const std::string& entry) {
   const bool plain_is_safe = !entry.empty() && (is_letter(entry.front()) || contains("._", entry.front())) &&
                              contains_any(entry, "/.") && !contains_any(entry, ":#,[]{}'\"\\ ");
   if (model.style == Node::Style::plain && plain_is_safe) return entry;
   if (model.style == Node::Style::double_quoted && !contains_any(entry, "\"\\")) return '"' + entry + '"';
-  return "'" + replace_all(entry, "'", "''") + "'";
+  return single_quoted(entry);
 }
 
 Span place_of(const Node& item) { return item.alias ? item.alias : item.span; }
@@ -112,7 +114,7 @@ std::string as_scalar(std::string_view text) {
   static const Regex typed(R"((?i)null|true|false|yes|no|on|off|[yn]|\.(?:inf|nan|\d.*))");
   if (plain.matches_whole(text) && !typed.matches_whole(text)) return std::string(text);
   const auto is_control = [](unsigned char c) { return c < ' ' || c == '\x7f'; };
-  if (std::ranges::none_of(text, is_control)) return "'" + replace_all(text, "'", "''") + "'";
+  if (std::ranges::none_of(text, is_control)) return single_quoted(text);
   std::string written = "\"";
   for (const char c : text) {
     if (is_control(c) || c == '"' || c == '\\') {
